@@ -1,0 +1,68 @@
+package dev.topple.model.hook;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import org.jspecify.annotations.Nullable;
+
+/** Input that cannot be applied. It becomes a dead letter; a fault of the store or the broker never does. */
+public final class Refusal extends RuntimeException {
+    private static final int MAX_DETAIL = 2000;
+
+    /** The countable cause. */
+    public enum Reason {
+        MALFORMED_JSON,
+        MALFORMED_MESSAGE,
+        UNSUPPORTED_VERSION,
+        UNSUPPORTED_MESSAGE_TYPE,
+        BAD_ENCODING,
+        INCOMPLETE_SPLIT,
+        TOO_LARGE,
+        TOO_OLD,
+        UNKNOWN_TYPE,
+        INVALID_ATTRIBUTE,
+        MISSING_ATTRIBUTE,
+        BAD_REFERENCE,
+        PROCESSOR_FAILED,
+        INTERNAL_ERROR
+    }
+
+    private final Reason reason;
+    private final String place;
+    private final String problem;
+
+    /** @param place the path within the message, or empty */
+    public Refusal(Reason reason, String place, String problem) {
+        this(reason, place, problem, null);
+    }
+
+    public Refusal(Reason reason, String place, String problem, @Nullable Throwable cause) {
+        super(
+                Ascii.truncate(
+                        place.isEmpty()
+                                ? problem
+                                : "At " + Ascii.truncate(place, MAX_DETAIL / 4, "...") + ": " + problem,
+                        MAX_DETAIL,
+                        "..."),
+                cause,
+                false,
+                false);
+        this.reason = reason;
+        this.place = place;
+        this.problem = problem;
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+
+    public String detail() {
+        return requireNonNull(getMessage());
+    }
+
+    /** The same refusal, seen from one level further out. Paths are built this way so that good input pays nothing. */
+    public Refusal within(String outer) {
+        String separator = place.isEmpty() || place.startsWith("[") ? "" : ".";
+        return new Refusal(reason, outer + separator + place, problem, getCause());
+    }
+}

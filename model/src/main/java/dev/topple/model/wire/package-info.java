@@ -1,0 +1,5 @@
+/** The JSON that Topple reads and writes: one reader or writer for each format. */
+@NullMarked
+package dev.topple.model.wire;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.topple</groupId>
+    <artifactId>topple</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>topple-propagation</artifactId>
+  <description>The graph stores, and the engine that applies messages and plans deletes.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.topple</groupId>
+      <artifactId>topple-model</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tinkerpop</groupId>
+      <artifactId>tinkergraph-gremlin</artifactId>
+      <version>3.8.0</version>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
