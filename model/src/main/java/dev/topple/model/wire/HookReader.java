@@ -126,10 +126,7 @@ public final class HookReader {
                         Reason.MALFORMED_MESSAGE, option, "this belongs inside 'message', not on the envelope.");
             }
         }
-        long time = record.number("msgCreationTime", 0);
-        if (time < 0 || time > MAX_TIME) {
-            throw record.expected("msgCreationTime", "epoch milliseconds");
-        }
+        long time = time(record, "msgCreationTime");
         boolean spooled = record.flag("spooled", false);
         return record.object("message", message -> message(message, time, spooled));
     }
@@ -166,7 +163,15 @@ public final class HookReader {
         return new HookMessage.Delete(targets, json.flag("cascade", true), json.choice("deleteType", DeleteMode.class));
     }
 
-    private static String label(JsonObject json, String name) {
+    static long time(JsonObject json, String name) {
+        long time = json.number(name, 0);
+        if (time < 0 || time > MAX_TIME) {
+            throw json.expected(name, "epoch milliseconds");
+        }
+        return time;
+    }
+
+    static String label(JsonObject json, String name) {
         String text = json.text(name);
         if (text.length() > MAX_LABEL) {
             throw new Refusal(Reason.TOO_LARGE, name, "it is longer than " + MAX_LABEL + " characters.");

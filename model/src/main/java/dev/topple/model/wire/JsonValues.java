@@ -36,7 +36,7 @@ public final class JsonValues {
                 .build();
     }
 
-    /** @throws Refusal unless the bytes are exactly one JSON object within the limits */
+    /** Refuses the bytes unless they are exactly one JSON object within the limits. */
     public JsonObject read(byte[] bytes) {
         try (JsonParser parser = factory.createParser(bytes)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {

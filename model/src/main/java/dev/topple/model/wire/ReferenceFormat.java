@@ -37,7 +37,7 @@ public final class ReferenceFormat {
         return new Reference(hasGuid ? guid : null, typeName, unique, json.optionalText("relationshipType"));
     }
 
-    static Map<String, Object> fields(Reference reference) {
+    public static Map<String, Object> fields(Reference reference) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("guid", reference.guid());
         fields.put("typeName", reference.typeName());

@@ -1,0 +1,54 @@
+package dev.topple.model.command;
+
+import com.google.common.base.CaseFormat;
+import dev.topple.model.entity.DeleteMode;
+import dev.topple.model.entity.Guid;
+import dev.topple.model.hook.HookMessage;
+import dev.topple.model.hook.Reference;
+import org.jspecify.annotations.Nullable;
+
+/** What a command does. Times are epoch milliseconds. */
+public sealed interface Action {
+    /** As it is spelt in a command. */
+    default String name() {
+        return CaseFormat.UPPER_CAMEL.to(CaseFormat.LOWER_HYPHEN, getClass().getSimpleName());
+    }
+
+    /** Deletes an entity whatever the clocks say. If {@code plan} is set, only while the plan has that fingerprint. */
+    record Delete(
+            Reference target,
+            boolean cascade,
+            @Nullable DeleteMode mode,
+            @Nullable String plan) implements Action {}
+
+    record Restore(Guid cascade) implements Action {}
+
+    /** Restores every cascade since a time that began at or under the named entity. */
+    record RestoreUnder(String typeName, String qualifiedName, long since) implements Action {}
+
+    record Purge(Guid cascade) implements Action {}
+
+    record PurgeBefore(long before) implements Action {}
+
+    record Release(Guid cascade) implements Action {}
+
+    record Discard(Guid cascade) implements Action {}
+
+    /** Emits every live entity again. */
+    record Republish() implements Action {}
+
+    /** Emits the deletes since a time again, except for names that are live. */
+    record RepublishDeletes(long since) implements Action {}
+
+    /** An upsert as of the command's time, in which new entities keep the guids that they come with. */
+    record Import(HookMessage.Upsert entities) implements Action {}
+
+    /** Gives up on split messages that have waited too long by the command's time. */
+    record ExpireParts() implements Action {}
+
+    /** Says where a hook partition now starts, and the group's offset in it, or -1 if the broker has forgotten that. */
+    record CheckLogStart(String topic, int partition, long offset, long committed) implements Action {}
+
+    /** Forgets the ranges of records that expired unread, once a backfill has made up for them. */
+    record ClearAlerts() implements Action {}
+}

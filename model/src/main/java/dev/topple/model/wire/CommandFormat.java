@@ -1,0 +1,129 @@
+package dev.topple.model.wire;
+
+import dev.topple.model.command.Action;
+import dev.topple.model.command.Command;
+import dev.topple.model.entity.DeleteMode;
+import dev.topple.model.entity.Guid;
+import dev.topple.model.hook.Refusal;
+import dev.topple.model.hook.Refusal.Reason;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes commands. The first field is the format's version.
+ *
+ * <pre>{@code
+ * {"topple": 1, "id": "...", "user": "ops", "time": 1700000000000, "step": 0, "action": "restore", "cascade": "..."}
+ * }</pre>
+ */
+public final class CommandFormat {
+    private static final int VERSION = 1;
+
+    private CommandFormat() {}
+
+    public static boolean isCommand(JsonObject record) {
+        return record.has("topple");
+    }
+
+    public static Command read(JsonObject json) {
+        if (json.number("topple", 0) != VERSION) {
+            throw new Refusal(
+                    Reason.UNSUPPORTED_VERSION,
+                    "topple",
+                    "this release reads commands of version " + VERSION + " only.");
+        }
+        long step = json.number("step", 0);
+        if (step < 0 || step >= Integer.MAX_VALUE) {
+            throw json.expected("step", "a number from 0");
+        }
+        return new Command(
+                guid(json, "id"), HookReader.label(json, "user"), time(json, "time"), (int) step, action(json));
+    }
+
+    private static Action action(JsonObject json) {
+        return switch (json.text("action")) {
+            case "delete" ->
+                new Action.Delete(
+                        json.object("target", ReferenceFormat::read),
+                        json.flag("cascade", true),
+                        json.choice("deleteType", DeleteMode.class),
+                        json.optionalText("plan"));
+            case "restore" -> new Action.Restore(guid(json, "cascade"));
+            case "restore-under" ->
+                new Action.RestoreUnder(json.text("typeName"), json.text("qualifiedName"), time(json, "since"));
+            case "purge" -> new Action.Purge(guid(json, "cascade"));
+            case "purge-before" -> new Action.PurgeBefore(time(json, "before"));
+            case "release" -> new Action.Release(guid(json, "cascade"));
+            case "discard" -> new Action.Discard(guid(json, "cascade"));
+            case "republish" -> new Action.Republish();
+            case "republish-deletes" -> new Action.RepublishDeletes(time(json, "since"));
+            case "import" -> new Action.Import(V2Reader.upsert(json));
+            case "expire-parts" -> new Action.ExpireParts();
+            case "check-log-start" ->
+                new Action.CheckLogStart(
+                        HookReader.label(json, "topic"),
+                        (int) json.number("partition", 0) & Integer.MAX_VALUE,
+                        json.number("offset", 0),
+                        json.number("committed", -1));
+            case "clear-alerts" -> new Action.ClearAlerts();
+            default -> throw json.expected("action", "the name of an action");
+        };
+    }
+
+    public static byte[] write(Command command) {
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("topple", VERSION);
+        json.put("id", command.id().toString());
+        json.put("user", command.user());
+        json.put("time", command.time());
+        json.put("step", command.step());
+        Action action = command.action();
+        json.put("action", action.name());
+        if (action instanceof Action.Delete delete) {
+            json.put("target", delete.target());
+            json.put("cascade", delete.cascade());
+            json.put("deleteType", delete.mode() == null ? null : delete.mode().name());
+            json.put("plan", delete.plan());
+        } else if (action instanceof Action.Restore restore) {
+            json.put("cascade", restore.cascade().toString());
+        } else if (action instanceof Action.RestoreUnder under) {
+            json.put("typeName", under.typeName());
+            json.put("qualifiedName", under.qualifiedName());
+            json.put("since", under.since());
+        } else if (action instanceof Action.Purge purge) {
+            json.put("cascade", purge.cascade().toString());
+        } else if (action instanceof Action.PurgeBefore purge) {
+            json.put("before", purge.before());
+        } else if (action instanceof Action.Release release) {
+            json.put("cascade", release.cascade().toString());
+        } else if (action instanceof Action.Discard discard) {
+            json.put("cascade", discard.cascade().toString());
+        } else if (action instanceof Action.RepublishDeletes deletes) {
+            json.put("since", deletes.since());
+        } else if (action instanceof Action.Import imported) {
+            json.put("entities", HookWriter.entities(imported.entities()));
+        } else if (action instanceof Action.CheckLogStart start) {
+            json.put("topic", start.topic());
+            json.put("partition", start.partition());
+            json.put("offset", start.offset());
+            json.put("committed", start.committed());
+        }
+        return JsonOutput.of(json);
+    }
+
+    private static Guid guid(JsonObject json, String name) {
+        Guid guid = Guid.parse(json.text(name));
+        if (guid == null) {
+            throw json.expected(name, "a UUID");
+        }
+        return guid;
+    }
+
+    private static long time(JsonObject json, String name) {
+        if (!json.has(name)) {
+            throw json.expected(name, "epoch milliseconds");
+        }
+        return HookReader.time(json, name);
+    }
+}
