@@ -1,0 +1,5 @@
+/** Checks a message against the model, before anything is changed. */
+@NullMarked
+package dev.topple.binding;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,141 @@
+package dev.topple.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.topple.graph.Node;
+import dev.topple.history.Cascade;
+import dev.topple.history.CascadeLog;
+import dev.topple.model.entity.Guid;
+import dev.topple.model.hook.HookMessage;
+import dev.topple.model.hook.Reference;
+import dev.topple.model.hook.Refusal;
+import dev.topple.rules.DeletePlanner;
+import dev.topple.rules.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Plans deletes, and then carries them out or holds them. */
+final class Cascader {
+    private final Transaction tx;
+
+    Cascader(Transaction tx) {
+        this.tx = tx;
+    }
+
+    void delete(HookMessage.Delete delete) {
+        List<Lookup.Found> targets = new ArrayList<>();
+        for (Reference target : delete.targets()) {
+            try {
+                targets.add(tx.lookup.toDelete(target));
+            } catch (Refusal e) {
+                throw e.within("entities[" + targets.size() + "]");
+            }
+        }
+        List<Node> roots = targets.stream()
+                .map(Lookup.Found::node)
+                .filter(Objects::nonNull)
+                .toList();
+        DeleteRequest request = new DeleteRequest(
+                roots,
+                delete.cascade(),
+                requireNonNullElse(delete.mode(), tx.engine.settings().deleteMode()),
+                tx.moment,
+                null);
+        for (Lookup.Found target : targets) {
+            if (target.node() == null && target.name() != null) {
+                tx.state
+                        .names()
+                        .put(
+                                target.typeName(),
+                                target.name(),
+                                tx.tombstones.leave(target.entry(), tx.moment, request.tombstone()));
+            }
+        }
+        tx.unknownTargets += targets.size() - roots.size();
+        run(request, true);
+    }
+
+    /** Set {@code last} if nothing that could refuse the message comes after. */
+    void run(DeleteRequest request, boolean last) {
+        if (!request.roots().isEmpty()) {
+            // A twin has lost its name already, so it cannot wait.
+            int limit = request.replacedBy() == null ? tx.engine.settings().cascadeLimit() : Integer.MAX_VALUE;
+            carryOut(request, planner().plan(request.roots(), request.cascade(), request.moment(), limit), last);
+        }
+    }
+
+    @CanIgnoreReturnValue
+    Cascade carryOut(DeleteRequest request, Plan plan, boolean last) {
+        Node root = request.roots().get(0);
+        Cascade cascade = new Cascade(
+                tx.ids.cascade(request.moment().stamp().time(), root),
+                plan.complete() ? Cascade.State.DELETED : Cascade.State.HELD,
+                request.mode(),
+                request.cascade(),
+                request.moment(),
+                tx.cause.user(),
+                tx.cause.source(),
+                Burial.rootOf(root),
+                0,
+                tx.engine.rules().fingerprint(),
+                request.replacedBy());
+        if (plan.complete()) {
+            cascade = bury(cascade, request, plan, last);
+        } else {
+            log().hold(cascade.id(), request.roots());
+        }
+        if (!plan.complete() || plan.size() > 0) {
+            record(cascade);
+        }
+        return cascade;
+    }
+
+    Cascade release(Cascade held) {
+        DeleteRequest request = new DeleteRequest(
+                live(log().heldRoots(held.id())),
+                held.cascade(),
+                held.mode(),
+                held.moment().fenced(),
+                null);
+        int size =
+                Math.min(tx.engine.settings().stepSize(), tx.engine.settings().cascadeLimit());
+        Plan plan = planner().planLeaves(request.roots(), request.cascade(), request.moment(), size);
+        Cascade cascade =
+                bury(held, request, plan, true).in(plan.complete() ? Cascade.State.DELETED : Cascade.State.RELEASING);
+        if (plan.complete()) {
+            log().endHold(held.id());
+        }
+        record(cascade);
+        return cascade;
+    }
+
+    List<Node> live(List<Guid> guids) {
+        return guids.stream()
+                .map(tx.graph::node)
+                .filter(node -> node != null && !node.deleted())
+                .toList();
+    }
+
+    private Cascade bury(Cascade cascade, DeleteRequest request, Plan plan, boolean last) {
+        if (last) {
+            tx.makeIrrevocable();
+        }
+        new Burial(tx, cascade, request, plan).run();
+        return cascade.grown(plan.size(), tx.engine.rules().fingerprint());
+    }
+
+    private void record(Cascade cascade) {
+        log().put(cascade);
+        tx.cascades.add(cascade);
+    }
+
+    private DeletePlanner planner() {
+        return new DeletePlanner(tx.engine.rules(), tx.state);
+    }
+
+    private CascadeLog log() {
+        return new CascadeLog(tx.state);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.topple.engine;
+
+import dev.topple.graph.GraphState;
+import dev.topple.graph.GraphStore;
+import dev.topple.graph.Node;
+import dev.topple.graph.Stamp;
+import dev.topple.history.Cascade;
+import dev.topple.model.entity.DeleteMode;
+import dev.topple.model.entity.Deletion;
+import dev.topple.model.entity.Entity;
+import dev.topple.model.entity.EntityEvent;
+import dev.topple.model.entity.Guid;
+import dev.topple.model.hook.HookMessage;
+import dev.topple.model.type.Model;
+import dev.topple.order.Moment;
+import dev.topple.order.Tombstones;
+import dev.topple.rules.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One message or command at work: what the engine's parts share, and what a command may ask of them. */
+public final class Transaction {
+    final Engine engine;
+    final Model model;
+    final GraphState state;
+    final GraphStore graph;
+    final Cause cause;
+    final Moment moment;
+    final Tombstones tombstones;
+    final Ids ids;
+    final Events events;
+    final Lookup lookup;
+    final Entities entities = new Entities(this);
+    final Linker linker = new Linker(this);
+    final Renamer renamer = new Renamer(this);
+    final Fallout fallout = new Fallout(this);
+    final Cascader cascader = new Cascader(this);
+    final List<Cascade> cascades = new ArrayList<>();
+    int unknownTargets;
+    int shells;
+    int lateWrites;
+    private boolean irrevocable;
+
+    Transaction(Engine engine, Cause cause, Consumer<EntityEvent> out) {
+        this.engine = engine;
+        this.cause = cause;
+        model = engine.rules().model();
+        state = engine.state();
+        graph = state.graph();
+        moment = new Moment(
+                state.clock().tick(cause.time(), cause.origin(), cause.kind() == Moment.Kind.SPOOLED), cause.kind());
+        tombstones = new Tombstones(state, engine.settings().tombstoneAge(), engine.rules()::parentTypes, moment);
+        ids = new Ids(cause);
+        events = new Events(cause, ids, out);
+        lookup = new Lookup(model, state);
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Stamp stamp() {
+        return moment.stamp();
+    }
+
+    void apply(HookMessage message) {
+        if (message instanceof HookMessage.Upsert upsert) {
+            new Upsert(this, false).apply(upsert);
+        } else if (message instanceof HookMessage.PartialUpdate update) {
+            new Upsert(this, false).apply(update);
+        } else {
+            cascader.delete((HookMessage.Delete) message);
+        }
+    }
+
+    /** An upsert in which new entities keep their guids. Returns those that have another guid already. */
+    public List<Node> importEntities(HookMessage.Upsert upsert) {
+        Upsert imported = new Upsert(this, true);
+        imported.apply(upsert);
+        return imported.underOtherGuids();
+    }
+
+    /** Carries out a plan from {@link Engine#plan}, or holds it. */
+    public Cascade delete(Node root, boolean cascade, DeleteMode mode, Plan plan) {
+        return cascader.carryOut(new DeleteRequest(List.of(root), cascade, mode, moment, null), plan, true);
+    }
+
+    /** Deletes the next bounded part of a held cascade. Returns it as it then stands. */
+    public Cascade release(Cascade held) {
+        return cascader.release(held);
+    }
+
+    /** Emits an event outside a delete. {@code serial} tells it from the transaction's other events for that guid. */
+    public void emit(
+            EntityEvent.Operation operation, Guid guid, long serial, Entity entity, @Nullable Deletion deletion) {
+        events.emit(ids.of(guid, serial), operation, entity, null, deletion);
+    }
+
+    /** Gives up the right to refuse, so that long work can stream its events and {@link GraphState#spill} its writes. */
+    public void makeIrrevocable() {
+        events.settle();
+        irrevocable = true;
+        events.open();
+    }
+
+    boolean isIrrevocable() {
+        return irrevocable;
+    }
+
+    Outcome finish() {
+        makeIrrevocable();
+        state.commit();
+        return new Outcome(events.count(), unknownTargets, shells, lateWrites, List.copyOf(cascades));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.topple.graph;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Streams;
+import dev.topple.storage.Decoder;
+import dev.topple.storage.Encoder;
+import dev.topple.storage.Rows;
+import dev.topple.storage.Space;
+
+/**
+ * Event time, as far as the graph has seen it.
+ *
+ * <pre>
+ * ""      messages taken | time of the newest tombstone
+ * origin  the time of its last message
+ * </pre>
+ */
+public final class Clock {
+    private final Rows rows;
+    private final byte[] group = Space.CLOCK.group();
+
+    Clock(Rows rows) {
+        this.rows = rows;
+    }
+
+    /** Counts a message. A partition's time follows its log, back too, so one wrong clock does no lasting harm. */
+    public Stamp tick(long time, String origin, boolean spooled) {
+        Stamp stamp = new Stamp(time, origin, sequence() + 1);
+        putTotals(stamp.sequence(), newestTombstone());
+        if (time > 0 && (!spooled || time > timeOf(origin))) {
+            rows.put(group, origin.getBytes(UTF_8), new Encoder(8).number(time).done());
+        }
+        return stamp;
+    }
+
+    /** Rises with every message and command, so a reader that sees it unchanged has read one state. */
+    public long sequence() {
+        return totals().number();
+    }
+
+    public long newestTombstone() {
+        Decoder totals = totals();
+        totals.number();
+        return totals.number();
+    }
+
+    public void sawTombstone(long time) {
+        putTotals(sequence(), Math.max(time, newestTombstone()));
+    }
+
+    public long timeOf(String origin) {
+        byte[] value = rows.get(group, origin.getBytes(UTF_8));
+        return value == null ? 0 : new Decoder(value).number();
+    }
+
+    /** The time of the partition that is furthest on. */
+    public long latestTime() {
+        return Streams.stream(rows.scan(group, Rows.ALL, Rows.after(Rows.ALL)))
+                .mapToLong(row -> new Decoder(row.value()).number())
+                .max()
+                .orElse(0);
+    }
+
+    private Decoder totals() {
+        return new Decoder(requireNonNullElse(rows.get(group, Rows.ALL), new byte[2]));
+    }
+
+    private void putTotals(long sequence, long newestTombstone) {
+        rows.put(
+                group,
+                Rows.ALL,
+                new Encoder(16).number(sequence).number(newestTombstone).done());
+    }
+}

@@ -1,0 +1,140 @@
+package dev.topple.order;
+
+import dev.topple.graph.Clock;
+import dev.topple.graph.GraphState;
+import dev.topple.graph.NameEntry;
+import dev.topple.graph.QualifiedName;
+import dev.topple.graph.Stamp;
+import dev.topple.graph.Tombstone;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and leaves tombstones for one message. They outlive the re-creation of a name, and expire by event time. */
+public final class Tombstones {
+    /** A name's parents are looked for at this many separators, which no real name comes near. */
+    private static final int MAX_PARENTS = 16;
+
+    /** Says that entities of {@code typeName} take their children by name. */
+    public record ParentType(String typeName, String separator) {
+        /** The names that a parent of this child could have. */
+        public List<String> namesFor(String childName) {
+            return QualifiedName.of(childName).parents(separator, MAX_PARENTS);
+        }
+    }
+
+    /**
+     * What a link to a name comes to, once the renames and deletes that it is older than have been played.
+     *
+     * @param name the target's present name
+     * @param rename the last rename that it followed
+     * @param deletion set if the target has been deleted since, so that the link is not made
+     */
+    public record Fate(
+            String name,
+            NameEntry entry,
+            @Nullable Tombstone rename,
+            @Nullable Tombstone deletion) {}
+
+    private final GraphState state;
+    private final Duration age;
+    private final Function<String, List<ParentType>> parentTypes;
+    private final Moment moment;
+    private final boolean mayBeLate;
+    private final Map<List<String>, Optional<Tombstone>> byParents = new HashMap<>();
+
+    public Tombstones(GraphState state, Duration age, Function<String, List<ParentType>> parentTypes, Moment moment) {
+        this.state = state;
+        this.age = age;
+        this.parentTypes = parentTypes;
+        this.moment = moment;
+        this.mayBeLate = moment.stamp().time() < state.clock().newestTombstone();
+    }
+
+    /** The tombstone that makes a write to this name late: its own, or that of a parent by name. */
+    public @Nullable Tombstone against(String typeName, String name, NameEntry entry) {
+        Tombstone own = current(entry);
+        if (own != null && moment.isLateFor(own.stamp())) {
+            return own;
+        }
+        return entry.holder() == null ? ofParents(typeName, name) : null;
+    }
+
+    public Fate fate(String typeName, String name, NameEntry entry) {
+        Tombstone next = current(entry);
+        if (next == null || !moment.linksBefore(next, entry.holder() == null)) {
+            return new Fate(name, entry, null, entry.holder() == null ? ofParents(typeName, name) : null);
+        }
+        Fate fate = new Fate(name, entry, null, null);
+        while (next != null && next.renamedTo() != null) {
+            fate = new Fate(next.renamedTo(), state.names().get(typeName, next.renamedTo()), next, null);
+            Tombstone there = current(fate.entry());
+            next = there != null && follows(there.stamp(), next.stamp()) ? there : null;
+        }
+        return new Fate(fate.name(), fate.entry(), fate.rename(), next);
+    }
+
+    /** The entry of a name after a write that is not late for it. */
+    public static NameEntry written(NameEntry entry, Moment write) {
+        return entry.tombstone() == null ? entry : entry.withTombstone(write.writeOver(entry.tombstone()));
+    }
+
+    /** The entry of a name after a delete or a rename has reached it. */
+    public NameEntry leave(NameEntry entry, Moment when, Tombstone tombstone) {
+        state.clock().sawTombstone(tombstone.stamp().time());
+        return entry.withTombstone(when.later(entry.tombstone(), tombstone));
+    }
+
+    /** True once nothing depends on an entry. It stays twice as long as it counts, so that removing it changes no result. */
+    public static boolean isSpent(NameEntry entry, Clock clock, Duration age, long now) {
+        Tombstone tombstone = entry.tombstone();
+        return entry.holder() == null
+                && entry.lastGrave() == null
+                && (tombstone == null
+                        || tombstone.stamp().time() + 2 * age.toMillis()
+                                < Math.min(now, clock.timeOf(tombstone.stamp().origin())));
+    }
+
+    private @Nullable Tombstone current(NameEntry entry) {
+        Tombstone tombstone = entry.tombstone();
+        if (tombstone == null || !mayBeLate) {
+            return null;
+        }
+        long now = Math.max(
+                state.clock().timeOf(tombstone.stamp().origin()),
+                state.clock().timeOf(moment.stamp().origin()));
+        return now - tombstone.stamp().time() > age.toMillis() ? null : tombstone;
+    }
+
+    /** The delete of a parent would have taken this name too, had it been known then. */
+    private @Nullable Tombstone ofParents(String typeName, String name) {
+        if (!mayBeLate) {
+            return null;
+        }
+        for (ParentType parent : parentTypes.apply(typeName)) {
+            for (String parentName : parent.namesFor(name)) {
+                List<String> key = List.of(parent.typeName(), parentName);
+                Optional<Tombstone> found = byParents.get(key);
+                if (found == null) {
+                    found = Optional.ofNullable(against(
+                                    parent.typeName(), parentName, state.names().get(parent.typeName(), parentName)))
+                            .filter(Tombstone::cascade);
+                    byParents.put(key, found);
+                }
+                if (found.isPresent()) {
+                    return found.get();
+                }
+            }
+        }
+        return null;
+    }
+
+    /** A strict order, so that a chain of renames always ends. */
+    private static boolean follows(Stamp one, Stamp other) {
+        return one.time() != other.time() ? one.time() > other.time() : one.sequence() > other.sequence();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.topple.pipeline;
+
+import com.google.common.collect.Streams;
+import dev.topple.graph.GraphState;
+import dev.topple.model.command.Action;
+import dev.topple.model.entity.Source;
+import dev.topple.storage.Decoder;
+import dev.topple.storage.Encoder;
+import dev.topple.storage.Rows;
+import dev.topple.storage.Space;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far each input partition has been applied. A broker forgets the offsets of a group that is away for long. With
+ * these, records that come again are not applied again, and records that expired unread are noticed.
+ *
+ * <pre>
+ * POSITIONS     topic | partition           offset | slice | newest timestamp | the last jump, from and to
+ * LOST_RANGES   topic | partition | first   last
+ * </pre>
+ */
+public final class Positions {
+    /** Records that the broker deleted before Topple had read them. Both ends are included. */
+    public record LostRange(String topic, int partition, long first, long last) {
+        public long size() {
+            return last - first + 1;
+        }
+
+        public String describe() {
+            return "Offsets " + first + " to " + last + " of " + topic + "-" + partition
+                    + " expired before Topple read them, so deletes may be missing. Run 'topple backfill' with --prune.";
+        }
+    }
+
+    private record Position(long offset, int slice, long newestTimestamp, long jumpFrom, long jumpTo) {}
+
+    private final Rows rows;
+
+    public Positions(GraphState state) {
+        rows = state.rows();
+    }
+
+    /** False if the record has been seen. A low offset with a new timestamp is from a topic that was created anew. */
+    boolean advance(Input record) {
+        Source source = record.source();
+        Position last = get(source.topic(), source.partition());
+        Position next = new Position(source.offset(), record.slice(), record.timestamp(), 0, 0);
+        if (last != null) {
+            boolean behind = source.offset() < last.offset()
+                    || (source.offset() == last.offset() && record.slice() <= last.slice());
+            if (behind && record.timestamp() <= last.newestTimestamp()) {
+                return false;
+            }
+            // The marker of a transaction takes one offset, which is no jump.
+            boolean jumps = source.offset() - last.offset() > 2;
+            next = new Position(
+                    source.offset(),
+                    record.slice(),
+                    Math.max(record.timestamp(), last.newestTimestamp()),
+                    jumps ? last.offset() + 1 : last.jumpFrom(),
+                    jumps ? source.offset() : last.jumpTo());
+        }
+        rows.put(
+                Space.POSITIONS.group(),
+                key(source.topic(), source.partition()).done(),
+                new Encoder(32)
+                        .number(next.offset())
+                        .number(next.slice())
+                        .number(next.newestTimestamp())
+                        .number(next.jumpFrom())
+                        .number(next.jumpTo())
+                        .done());
+        return true;
+    }
+
+    /** Notes a loss if the partition now starts beyond where reading had got to. */
+    @Nullable
+    LostRange check(Action.CheckLogStart start) {
+        Position last = get(start.topic(), start.partition());
+        long first = start.committed();
+        if (first < 0 && last != null) {
+            // Reading may have gone on at the new start before this command came.
+            first = (last.jumpFrom() < start.offset() && start.offset() <= last.jumpTo())
+                    ? last.jumpFrom()
+                    : last.offset() + 1;
+        }
+        if (first < 0 || first >= start.offset()) {
+            return null;
+        }
+        rows.put(
+                Space.LOST_RANGES.group(),
+                key(start.topic(), start.partition()).number(first).done(),
+                new Encoder(8).number(start.offset() - 1).done());
+        return new LostRange(start.topic(), start.partition(), first, start.offset() - 1);
+    }
+
+    public List<LostRange> lost() {
+        return Streams.stream(rows.scan(Space.LOST_RANGES.group(), Rows.ALL))
+                .map(row -> {
+                    Decoder key = new Decoder(row.key());
+                    return new LostRange(key.text(), key.count(), key.number(), new Decoder(row.value()).number());
+                })
+                .toList();
+    }
+
+    /** Returns how many there were. */
+    public int clearLost() {
+        int count = lost().size();
+        rows.removeAll(Space.LOST_RANGES.group(), Rows.ALL);
+        return count;
+    }
+
+    private @Nullable Position get(String topic, int partition) {
+        byte[] value = rows.get(Space.POSITIONS.group(), key(topic, partition).done());
+        if (value == null) {
+            return null;
+        }
+        Decoder in = new Decoder(value);
+        return new Position(in.number(), in.count(), in.number(), in.number(), in.number());
+    }
+
+    private static Encoder key(String topic, int partition) {
+        return new Encoder(topic.length() + 2).text(topic).number(partition);
+    }
+}
