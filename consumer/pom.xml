@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.topple</groupId>
+    <artifactId>topple</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>topple-consumer</artifactId>
+  <description>The Kafka Streams topology, the durable graph and the metrics.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.topple</groupId>
+      <artifactId>topple-propagation</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,106 @@
+package dev.topple.kafka;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.StreamsConfig;
+
+/**
+ * How to reach the brokers, and what Topple is called there.
+ *
+ * @param applicationId names the consumer group, the transactional ids and the changelog
+ * @param properties any Kafka client or Streams settings. They may hold secrets.
+ */
+public record Cluster(
+        String bootstrapServers,
+        String applicationId,
+        Map<String, String> properties,
+        TopicSettings topics,
+        List<Estate> estates) {
+    public static final String STORE = "graph";
+
+    private static final int ADMIN_TIMEOUT_MS = 15_000;
+
+    /** The same Topple on an embedded broker, which needs none of the login that a real cluster may. */
+    public Cluster embeddedAt(String servers) {
+        return new Cluster(
+                servers,
+                applicationId,
+                ImmutableMap.copyOf(Maps.filterKeys(properties, key -> !key.endsWith("security.protocol"))),
+                topics,
+                estates);
+    }
+
+    public String changelog() {
+        return applicationId + "-" + STORE + "-changelog";
+    }
+
+    public List<String> hookTopics() {
+        return estates.stream().flatMap(estate -> estate.hookTopics().stream()).toList();
+    }
+
+    public Admin admin() {
+        return Admin.create(client(
+                StreamsConfig.ADMIN_CLIENT_PREFIX,
+                Map.of("default.api.timeout.ms", ADMIN_TIMEOUT_MS, "request.timeout.ms", ADMIN_TIMEOUT_MS)));
+    }
+
+    public KafkaProducer<byte[], byte[]> producer() {
+        Map<String, Object> defaults = Map.of(
+                ProducerConfig.COMPRESSION_TYPE_CONFIG,
+                "lz4",
+                ProducerConfig.BATCH_SIZE_CONFIG,
+                256 << 10,
+                ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                32 << 20,
+                ProducerConfig.MAX_BLOCK_MS_CONFIG,
+                ADMIN_TIMEOUT_MS);
+        return new KafkaProducer<>(
+                client(StreamsConfig.PRODUCER_PREFIX, defaults), new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** Reads what is committed, in no group. */
+    public KafkaConsumer<byte[], byte[]> consumer() {
+        Map<String, Object> defaults = Map.of(
+                ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+                "read_committed",
+                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                "earliest",
+                ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+                false,
+                ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+                ADMIN_TIMEOUT_MS,
+                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                100);
+        return new KafkaConsumer<>(
+                client(StreamsConfig.CONSUMER_PREFIX, defaults),
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer());
+    }
+
+    private Map<String, Object> client(String prefix, Map<String, Object> defaults) {
+        Map<String, Object> config = new HashMap<>(defaults);
+        config.putAll(properties);
+        properties.forEach((key, value) -> {
+            if (key.startsWith(prefix)) {
+                config.put(key.substring(prefix.length()), value);
+            }
+        });
+        config.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
+        return config;
+    }
+
+    @Override
+    public String toString() {
+        return applicationId + " at " + bootstrapServers;
+    }
+}

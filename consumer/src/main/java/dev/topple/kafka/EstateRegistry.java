@@ -1,0 +1,98 @@
+package dev.topple.kafka;
+
+import com.google.common.collect.ImmutableMap;
+import dev.topple.model.wire.JsonObject;
+import dev.topple.model.wire.JsonOutput;
+import dev.topple.model.wire.JsonValues;
+import dev.topple.model.wire.WireLimits;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Remembers which estate has which journal partition and which hook topics. It refuses a change of estates that would
+ * strand stored entities in a graph that no longer hears of them.
+ *
+ * <p>The topic holds one record for each claim, and the first claim wins: {@code {"topple": 1, "estate": "eu", "topic": "ATLAS_HOOK"}}.
+ */
+public final class EstateRegistry {
+    private static final int VERSION = 1;
+
+    private final Cluster cluster;
+
+    public EstateRegistry(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** Adds what is new in the settings. Returns the estates' names by journal partition. */
+    List<String> register() {
+        Map<String, String> claims = check(read());
+        if (!claims.keySet().containsAll(cluster.hookTopics())) {
+            try (KafkaProducer<byte[], byte[]> producer = cluster.producer()) {
+                for (Estate estate : cluster.estates()) {
+                    for (String topic : estate.hookTopics()) {
+                        if (!claims.containsKey(topic)) {
+                            byte[] claim = JsonOutput.of(
+                                    ImmutableMap.of("topple", VERSION, "estate", estate.name(), "topic", topic));
+                            ClusterException.await(producer.send(
+                                    new ProducerRecord<>(cluster.topics().estates(), claim)));
+                        }
+                    }
+                }
+            }
+            claims = check(read());
+        }
+        return names(claims);
+    }
+
+    /** The estates' names by journal partition, as far as they are registered. */
+    public List<String> registered() {
+        return names(read());
+    }
+
+    private static List<String> names(Map<String, String> claims) {
+        return claims.values().stream().distinct().toList();
+    }
+
+    private Map<String, String> check(Map<String, String> claims) {
+        for (Estate estate : cluster.estates()) {
+            for (String topic : estate.hookTopics()) {
+                String owner = claims.getOrDefault(topic, estate.name());
+                if (!owner.equals(estate.name())) {
+                    throw new ClusterException("Cannot move the topic " + topic + " to the estate '" + estate.name()
+                            + "': its entities are stored in '" + owner + "'. Put it back under estates." + owner
+                            + ".");
+                }
+            }
+        }
+        for (String name : names(claims)) {
+            if (cluster.estates().stream().noneMatch(estate -> estate.name().equals(name))) {
+                throw new ClusterException(
+                        "Cannot drop the estate '" + name + "': its entities are stored.  Keep estates." + name
+                                + " in the settings. It may list no topics.");
+            }
+        }
+        return claims;
+    }
+
+    /** From topic to estate, in the order of the claims. */
+    private Map<String, String> read() {
+        Map<String, String> claims = new LinkedHashMap<>();
+        JsonValues json = new JsonValues(WireLimits.DEFAULT);
+        try (TopicReader reader = TopicReader.toEnd(
+                cluster, List.of(new TopicPartition(cluster.topics().estates(), 0)))) {
+            reader.forEachRemaining(record -> {
+                JsonObject claim = json.read(record.value());
+                if (claim.number("topple", 0) != VERSION) {
+                    throw new ClusterException("Cannot read " + cluster.topics().estates()
+                            + ": a later release wrote it. Run that release.");
+                }
+                claims.putIfAbsent(claim.text("topic"), claim.text("estate"));
+            });
+        }
+        return claims;
+    }
+}

@@ -1,0 +1,171 @@
+package dev.topple.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.topple.engine.Outcome;
+import dev.topple.history.Cascade;
+import dev.topple.model.entity.Deletion;
+import dev.topple.model.entity.EntityEvent;
+import dev.topple.model.hook.Refusal;
+import dev.topple.model.wire.Printable;
+import dev.topple.pipeline.DeadLetter;
+import dev.topple.pipeline.Input;
+import dev.topple.pipeline.Positions;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Topple's own metrics. Work that a failed transaction makes an instance repeat is counted again. */
+final class Meters {
+    private static final Logger LOG = LoggerFactory.getLogger(Meters.class);
+    private static final long QUIET_NANOS = Duration.ofSeconds(10).toNanos();
+
+    /** What waits for an operator in one estate. */
+    record Standing(int held, List<Positions.LostRange> lost) {}
+
+    private final MeterRegistry registry;
+    private final Map<String, Standing> standings = new ConcurrentHashMap<>();
+    private final Map<List<String>, Counter> messages = new ConcurrentHashMap<>();
+    private final Map<String, Counter> deletes = new ConcurrentHashMap<>();
+    private final Map<EntityEvent.Operation, Counter> events = new EnumMap<>(EntityEvent.Operation.class);
+    private final Map<Refusal.Reason, Counter> deadLetters = new EnumMap<>(Refusal.Reason.class);
+    private final Counter noOpDeletes;
+    private final Counter shells;
+    private final Counter lateWrites;
+    private final Counter repeats;
+    private final DistributionSummary cascadeSize;
+    private final Timer latency;
+    private final AtomicLong lastWarning = new AtomicLong(System.nanoTime() - QUIET_NANOS);
+
+    Meters(MeterRegistry registry) {
+        this.registry = registry;
+        for (EntityEvent.Operation operation : EntityEvent.Operation.values()) {
+            events.put(operation, counter("events", "Events emitted", "operation", operation.name()));
+        }
+        for (Refusal.Reason reason : Refusal.Reason.values()) {
+            deadLetters.put(reason, counter("dead.letters", "Records refused", "reason", reason.name()));
+        }
+        deletesBy(Deletion.ROOT_RULE);
+        messagesOf("ENTITY_DELETE_V2", "applied");
+        noOpDeletes = counter("noop.deletes", "Deletes of names that nothing holds");
+        shells = counter("shells", "Shells made for references to unknown names");
+        lateWrites = counter("late.writes", "Entities left alone because the graph has something newer");
+        repeats = counter("repeated.records", "Records skipped because they had been applied before");
+        cascadeSize = DistributionSummary.builder("topple.cascade.size")
+                .description("Entities in one cascade")
+                .serviceLevelObjectives(1, 10, 100, 1e3, 1e4, 1e5, 1e6)
+                .register(registry);
+        latency = Timer.builder("topple.latency")
+                .description("From a record's timestamp until it has been applied")
+                .serviceLevelObjectives(LongStream.of(50, 100, 250, 500, 1000, 5000, 30_000, 300_000, 3_600_000)
+                        .mapToObj(Duration::ofMillis)
+                        .toArray(Duration[]::new))
+                .register(registry);
+        Gauge.builder(
+                        "topple.held.cascades",
+                        () -> standings.values().stream()
+                                .mapToInt(Standing::held)
+                                .sum())
+                .description("Cascades that wait for an operator")
+                .register(registry);
+        Gauge.builder(
+                        "topple.lost.records",
+                        () -> lost().stream()
+                                .mapToLong(Positions.LostRange::size)
+                                .sum())
+                .description("Hook records that expired unread")
+                .register(registry);
+    }
+
+    void event(EntityEvent event) {
+        requireNonNull(events.get(event.operation())).increment();
+        if (event.deletion() != null) {
+            deletesBy(event.deletion().rule()).increment();
+        }
+    }
+
+    void applied(String type, Outcome outcome) {
+        String result = outcome.events() > 0
+                ? "applied"
+                : outcome.unknownTargets() > 0 ? "unknown_target" : outcome.lateWrites() > 0 ? "late" : "unchanged";
+        messagesOf(
+                        type,
+                        outcome.cascades().stream().anyMatch(cascade -> cascade.state() == Cascade.State.HELD)
+                                ? "held"
+                                : result)
+                .increment();
+        noOpDeletes.increment(type.startsWith("ENTITY_DELETE") ? outcome.unknownTargets() : 0);
+        shells.increment(outcome.shells());
+        lateWrites.increment(outcome.lateWrites());
+        outcome.cascades().stream()
+                .filter(cascade -> cascade.state() == Cascade.State.DELETED)
+                .forEach(cascade -> cascadeSize.record(cascade.size()));
+    }
+
+    void deadLetter(DeadLetter letter) {
+        requireNonNull(deadLetters.get(letter.reason())).increment();
+        messagesOf("unknown", "dead_letter").increment();
+        long last = lastWarning.get();
+        if (System.nanoTime() - last >= QUIET_NANOS && lastWarning.compareAndSet(last, System.nanoTime())) {
+            LOG.warn(
+                    "Dead letter from {}, {}: {} Run 'topple dead-letters list' for all.",
+                    letter.record().source(),
+                    letter.reason(),
+                    Printable.of(letter.detail()));
+        }
+    }
+
+    void processed(Input record) {
+        if (record.channel() == Input.Channel.HOOK) {
+            latency.record(System.currentTimeMillis() - record.timestamp(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    void repeated() {
+        repeats.increment();
+    }
+
+    /** Null once this instance no longer has the estate. */
+    void standing(String estate, @Nullable Standing standing) {
+        standings.compute(estate, (name, old) -> standing);
+    }
+
+    List<Positions.LostRange> lost() {
+        return standings.values().stream()
+                .flatMap(standing -> standing.lost().stream())
+                .toList();
+    }
+
+    @CanIgnoreReturnValue
+    private Counter messagesOf(String type, String outcome) {
+        return messages.computeIfAbsent(
+                List.of(type, outcome),
+                unused -> counter("messages", "Messages and commands", "type", type, "outcome", outcome));
+    }
+
+    @CanIgnoreReturnValue
+    private Counter deletesBy(String rule) {
+        return deletes.computeIfAbsent(rule, unused -> counter("deletes", "Entities deleted", "rule", rule));
+    }
+
+    private Counter counter(String name, String description, String... tags) {
+        return Counter.builder("topple." + name)
+                .description(description)
+                .tags(tags)
+                .register(registry);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.topple.stream;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.topple.engine.Engine;
+import dev.topple.graph.GraphState;
+import dev.topple.kafka.Cluster;
+import dev.topple.kafka.Layout;
+import dev.topple.storage.KeyValues;
+import dev.topple.storage.ScratchKeyValues;
+import dev.topple.storage.StoreException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.apache.kafka.streams.state.HostInfo;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+
+/** Reads the committed graph of an estate from outside its task. Safe for several threads. */
+public final class Queries {
+    private static final int ATTEMPTS = 4;
+
+    /**
+     * What a query found.
+     *
+     * @param exact false if the graph was written to during every attempt, so that it may mix two states
+     */
+    public record Answer<T>(T value, boolean exact) {}
+
+    /** The graph is not here, or not ready. Asking again soon, or asking its {@link #owner}, may help. */
+    public static final class Unavailable extends RuntimeException {
+        Unavailable(String estate, Throwable cause) {
+            super(
+                    "Cannot read the estate '" + estate
+                            + "' just now: it is starting, moving to another instance, or changing too fast.",
+                    cause);
+        }
+    }
+
+    private final KafkaStreams streams;
+    private final ServiceSettings settings;
+    private final Layout layout;
+
+    Queries(KafkaStreams streams, ServiceSettings settings, Layout layout) {
+        this.streams = streams;
+        this.settings = settings;
+        this.layout = layout;
+    }
+
+    public List<String> estates() {
+        return layout.estates();
+    }
+
+    /** The {@code host:port} of the instance that has the estate; empty while none does. */
+    public Optional<String> owner(String estate) {
+        TopicPartition journal = new TopicPartition(settings.cluster().topics().journal(), partition(estate));
+        return streams.metadataForAllStreamsClients().stream()
+                .filter(instance -> instance.topicPartitions().contains(journal))
+                .map(instance -> address(instance.hostInfo()))
+                .findFirst();
+    }
+
+    private static String address(HostInfo host) {
+        return (host.host().contains(":") ? "[" + host.host() + "]" : host.host()) + ":" + host.port();
+    }
+
+    /**
+     * Runs a query on an engine of its own. What it writes stays with that engine, so it may be a dry run of anything.
+     * It is run again if a commit came in between, and must not return something lazy.
+     */
+    public <T> Answer<T> read(String estate, Function<Engine, T> query) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                KeyValues store = new StreamsKeyValues(streams.store(StoreQueryParameters.fromNameAndType(
+                                Cluster.STORE, QueryableStoreTypes.<byte[], byte[]>keyValueStore())
+                        .withPartition(partition(estate))));
+                long before = sequence(store);
+                try {
+                    T value = query.apply(new Engine(
+                            settings.rules(), settings.engine(), GraphState.on(new ScratchKeyValues(store))));
+                    boolean exact = sequence(store) == before;
+                    if (exact || attempt == ATTEMPTS) {
+                        return new Answer<>(value, exact);
+                    }
+                } catch (StoreException e) {
+                    // Pages from two commits need not fit together.
+                    if (sequence(store) == before) {
+                        throw e;
+                    }
+                    if (attempt == ATTEMPTS) {
+                        throw new Unavailable(estate, e);
+                    }
+                }
+            } catch (InvalidStateStoreException e) {
+                throw new Unavailable(estate, e);
+            } catch (StoreException e) {
+                throw e.getCause() instanceof InvalidStateStoreException ? new Unavailable(estate, e) : e;
+            }
+        }
+    }
+
+    private static long sequence(KeyValues store) {
+        return GraphState.on(store).clock().sequence();
+    }
+
+    private int partition(String estate) {
+        int partition = layout.estates().indexOf(estate);
+        checkArgument(partition >= 0, "No estate '%s'", estate);
+        return partition;
+    }
+}

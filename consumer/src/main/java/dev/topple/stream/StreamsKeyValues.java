@@ -1,0 +1,30 @@
+package dev.topple.stream;
+
+import com.google.common.collect.Streams;
+import dev.topple.storage.KeyValues;
+import java.util.List;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/** A Streams state store, as the engine sees it. */
+record StreamsKeyValues(ReadOnlyKeyValueStore<byte[], byte[]> store) implements KeyValues {
+    @Override
+    public byte @Nullable [] get(byte[] key) {
+        return store.get(key);
+    }
+
+    /** Only a task has a store that it may write to. */
+    @Override
+    public void put(byte[] key, byte @Nullable [] value) {
+        ((KeyValueStore<byte[], byte[]>) store).put(key, value);
+    }
+
+    @Override
+    public List<byte[]> keys(byte[] from, byte[] to, int limit) {
+        try (KeyValueIterator<byte[], byte[]> range = store.range(from, to)) {
+            return Streams.stream(range).limit(limit).map(entry -> entry.key).toList();
+        }
+    }
+}
