@@ -19,6 +19,8 @@
   <modules>
     <module>model</module>
     <module>propagation</module>
+    <module>consumer</module>
+    <module>app</module>
   </modules>
 
   <properties>

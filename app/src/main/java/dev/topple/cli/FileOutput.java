@@ -1,0 +1,62 @@
+package dev.topple.cli;
+
+import dev.topple.engine.Outcome;
+import dev.topple.files.JsonLines;
+import dev.topple.history.Cascade;
+import dev.topple.model.entity.EntityEvent;
+import dev.topple.pipeline.DeadLetter;
+import dev.topple.pipeline.Output;
+import java.util.function.Consumer;
+
+/** Where a run with no service puts its events and dead letters. The first dead letters are shown as well. */
+final class FileOutput implements Output {
+    private static final int SHOWN = 10;
+
+    private final Consumer<EntityEvent> events;
+    private final JsonLines deadLetters;
+    private final Terminal terminal;
+    private long refused;
+    private long held;
+
+    FileOutput(Consumer<EntityEvent> events, JsonLines deadLetters, Terminal terminal) {
+        this.events = events;
+        this.deadLetters = deadLetters;
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void event(EntityEvent event) {
+        events.accept(event);
+    }
+
+    @Override
+    public void deadLetter(DeadLetter letter) {
+        deadLetters.write(letter);
+        if (++refused <= SHOWN) {
+            terminal.tell(describe(letter));
+        }
+    }
+
+    static String describe(DeadLetter letter) {
+        return "Refused " + letter.record().source().topic() + " at offset "
+                + letter.record().source().offset() + ", " + letter.reason() + ": " + letter.detail();
+    }
+
+    @Override
+    public void applied(String type, Outcome outcome) {
+        for (Cascade cascade : outcome.cascades()) {
+            if (cascade.state() == Cascade.State.HELD && ++held <= SHOWN) {
+                terminal.tell("Held the delete of " + cascade.root().typeName() + " "
+                        + cascade.root().qualifiedName() + ": it is past limits.cascade.");
+            }
+        }
+    }
+
+    /** Returns the exit status. */
+    int finish() {
+        if (refused > SHOWN) {
+            terminal.tell("Refused " + refused + " records in all.");
+        }
+        return refused + held > 0 ? Subcommand.FAILED : Subcommand.DONE;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.topple.cli;
+
+import com.google.common.base.Throwables;
+import com.google.common.io.Closer;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.topple.broker.EmbeddedBroker;
+import dev.topple.http.HttpServer;
+import dev.topple.kafka.Cluster;
+import dev.topple.kafka.Topics;
+import dev.topple.rules.DeleteRules;
+import dev.topple.settings.Setting;
+import dev.topple.stream.Service;
+import dev.topple.stream.ServiceSettings;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running Topple: the HTTP server, the embedded broker if there is one, and the service. */
+final class Instance implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Instance.class);
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    private final Closer closer = Closer.create();
+    private final CompletableFuture<Void> stop;
+    private @Nullable Service service;
+    private String url = "";
+    private Cluster cluster;
+
+    /** It gives up waiting once {@code stop} is complete. */
+    Instance(Cluster cluster, CompletableFuture<Void> stop) {
+        this.cluster = cluster;
+        this.stop = stop;
+    }
+
+    /**
+     * Returns true once the service is ready, or false if it was asked to stop first.
+     *
+     * @param kafkaPort that of the broker to embed; null to use the cluster as it is
+     */
+    boolean start(Setup setup, Path dataFolder, @Nullable Integer kafkaPort, int httpPort) {
+        DeleteRules rules = setup.rules();
+        setup.reportFailedPatches(line -> LOG.warn("{}", line));
+        PrometheusMeterRegistry registry = registry();
+        String host = setup.settings.get(Setting.HTTP_HOST);
+        HttpServer http = new HttpServer(host, httpPort, registry);
+        closer.register(http::close);
+        String advertised = setup.settings.get(Setting.HTTP_ADVERTISED).orElse(host) + ":" + http.port();
+        url = "http://" + advertised;
+        if (kafkaPort != null) {
+            EmbeddedBroker broker = EmbeddedBroker.start(dataFolder.resolve("kafka"), kafkaPort);
+            closer.register(broker::close);
+            cluster = cluster.embeddedAt(broker.address());
+            EmbeddedBroker.createHookTopics(cluster);
+        }
+        if (!awaitHookTopics()) {
+            return false;
+        }
+        Service started = Service.start(
+                new ServiceSettings(
+                        cluster,
+                        rules,
+                        setup.engine(),
+                        setup.limits(),
+                        setup.settings.get(Setting.SPLIT_WAIT),
+                        setup.settings.get(Setting.PURGE_AFTER).orElse(null),
+                        dataFolder.resolve("state"),
+                        advertised),
+                registry);
+        service = started;
+        closer.register(started::close);
+        http.serve(started);
+        return await(started::isReady, POLL);
+    }
+
+    private PrometheusMeterRegistry registry() {
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        JvmGcMetrics collector = new JvmGcMetrics();
+        closer.register(collector::close);
+        List.of(collector, new JvmMemoryMetrics(), new ProcessorMetrics()).forEach(binder -> binder.bindTo(registry));
+        return registry;
+    }
+
+    /** Hook topics belong to Atlas, so Topple does not create them. */
+    private boolean awaitHookTopics() {
+        try (Admin admin = cluster.admin()) {
+            Topics topics = new Topics(admin, cluster.topics());
+            for (String topic : cluster.hookTopics()) {
+                if (topics.partitions(topic) == 0) {
+                    LOG.warn(
+                            "Waiting for the hook topic {}, which does not exist. Create it, or correct 'estates' in the settings.",
+                            topic);
+                    if (!await(() -> topics.partitions(topic) > 0, Duration.ofSeconds(1))) {
+                        return false;
+                    }
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Returns once it is asked to stop, and throws if the service fails first. */
+    void awaitStop() {
+        await(() -> false, Duration.ofHours(1));
+    }
+
+    /** False if it was asked to stop first. Throws if the service fails. */
+    @CanIgnoreReturnValue
+    boolean await(BooleanSupplier condition, Duration interval) {
+        CompletableFuture<Throwable> failure = service == null ? new CompletableFuture<>() : service.failure();
+        while (!condition.getAsBoolean()) {
+            CompletableFuture.anyOf(stop, failure)
+                    .completeOnTimeout(null, interval.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+            if (failure.isDone()) {
+                Throwables.throwIfUnchecked(failure.join());
+                throw new KafkaException(failure.join());
+            }
+            if (stop.isDone()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    String url() {
+        return url;
+    }
+
+    @Override
+    public void close() throws IOException {
+        closer.close();
+    }
+}
