@@ -18,9 +18,11 @@
 
   <modules>
     <module>model</module>
+    <module>src/fixtures</module>
     <module>propagation</module>
     <module>consumer</module>
     <module>app</module>
+    <module>src/test</module>
   </modules>
 
   <properties>
@@ -233,6 +235,11 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/main/java/**/*.java</include>
+                  <include>src/test/java/**/*.java</include>
+                  <include>java/**/*.java</include>
+                </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>
                 </palantirJavaFormat>

@@ -64,6 +64,12 @@
       <artifactId>logback-classic</artifactId>
       <version>1.6.8</version>
     </dependency>
+    <dependency>
+      <groupId>dev.topple</groupId>
+      <artifactId>topple-fixtures</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

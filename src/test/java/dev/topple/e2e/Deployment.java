@@ -1,0 +1,188 @@
+package dev.topple.e2e;
+
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.topple.fixtures.Messages;
+import dev.topple.kafka.Cluster;
+import dev.topple.kafka.ClusterException;
+import dev.topple.kafka.TopicReader;
+import dev.topple.kafka.TopicSettings;
+import dev.topple.kafka.Topics;
+import dev.topple.model.hook.HookMessage;
+import dev.topple.model.wire.HookWriter;
+import dev.topple.settings.ClusterSettings;
+import dev.topple.settings.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** One Topple on a broker, with topics and a group that no other test has. Closing it kills its instances. */
+final class Deployment implements AutoCloseable {
+    private static final AtomicInteger COUNT = new AtomicInteger();
+
+    final String name = "t" + COUNT.incrementAndGet();
+    private final Map<String, String> settings = new LinkedHashMap<>();
+    private final List<ToppleProcess> processes = new ArrayList<>();
+    private final Supplier<KafkaProducer<byte[], byte[]>> producer =
+            Suppliers.memoize(() -> cluster().producer());
+    private long time = System.currentTimeMillis() - Duration.ofHours(1).toMillis();
+
+    /** With one estate of one hook topic, on the shared broker. */
+    Deployment() {
+        this(Kafka.address());
+        estate("default", 1, hookTopic());
+    }
+
+    /** With no estate yet. */
+    Deployment(String bootstrapServers) {
+        settings.putAll(Map.of(
+                "bootstrapServers",
+                bootstrapServers,
+                "applicationId",
+                name,
+                "topics.prefix",
+                name + ".",
+                "http.port",
+                "0"));
+    }
+
+    String hookTopic() {
+        return name + "-hook";
+    }
+
+    @CanIgnoreReturnValue
+    Deployment set(String key, Object value) {
+        settings.put(key, value.toString());
+        return this;
+    }
+
+    /** Creates the hook topics too. */
+    @CanIgnoreReturnValue
+    Deployment estate(String estate, int partitions, String... topics) {
+        set("estates." + estate, String.join(",", topics));
+        try (Admin admin = cluster().admin()) {
+            ClusterException.await(admin.createTopics(Stream.of(topics)
+                            .map(topic -> new NewTopic(topic, partitions, (short) 1))
+                            .toList())
+                    .all());
+        }
+        return this;
+    }
+
+    Cluster cluster() {
+        return ClusterSettings.of(new Settings(List.of(), Map.of(), settings));
+    }
+
+    TopicSettings topics() {
+        return cluster().topics();
+    }
+
+    /** The words of a command, and then this deployment's settings. */
+    List<String> arguments(String... words) {
+        return Stream.concat(
+                        Stream.of(words),
+                        settings.entrySet().stream()
+                                .flatMap(setting -> Stream.of("--set", setting.getKey() + "=" + setting.getValue())))
+                .toList();
+    }
+
+    Cli cli(String... words) {
+        return Cli.run(arguments(words));
+    }
+
+    /** Starts an instance, and does not wait for it. */
+    @CanIgnoreReturnValue
+    ToppleProcess start(Path dataFolder) {
+        return adopt(ToppleProcess.start(arguments("run", "--data-dir", dataFolder.toString())));
+    }
+
+    /** Starts an instance with no local state, and returns its URL once it is ready. */
+    @CanIgnoreReturnValue
+    String run() {
+        return start(Folders.fresh("data")).awaitReady();
+    }
+
+    @CanIgnoreReturnValue
+    ToppleProcess adopt(ToppleProcess process) {
+        processes.add(process);
+        return process;
+    }
+
+    /** To the hook topic, each a millisecond after the last. */
+    void send(HookMessage... messages) {
+        send(List.of(messages));
+    }
+
+    void send(List<? extends HookMessage> messages) {
+        send(
+                hookTopic(),
+                0,
+                messages.stream()
+                        .flatMap(message ->
+                                HookWriter.records(Messages.json(message, ++time), HookWriter.MAX_RECORD_BYTES)
+                                        .stream())
+                        .toList());
+    }
+
+    void send(String topic, int partition, List<byte[]> records) {
+        records.stream()
+                .map(value -> producer.get().send(new ProducerRecord<>(topic, partition, null, value)))
+                .toList()
+                .forEach(ClusterException::await);
+    }
+
+    /** All that is committed to a topic. */
+    List<ConsumerRecord<byte[], byte[]>> records(String topic) {
+        try (Admin admin = cluster().admin();
+                TopicReader reader =
+                        TopicReader.toEnd(cluster(), new Topics(admin, topics()).partitionsOf(List.of(topic)))) {
+            return ImmutableList.copyOf(reader);
+        }
+    }
+
+    List<Event> events(String topic) {
+        return records(topic).stream().map(record -> Event.of(record.value())).toList();
+    }
+
+    /** Waits until a topic has at least this many records, and returns all that it has. */
+    @CanIgnoreReturnValue
+    List<ConsumerRecord<byte[], byte[]>> awaitRecords(String topic, int count) {
+        return await().atMost(ToppleProcess.PATIENCE).until(() -> records(topic), records -> records.size() >= count);
+    }
+
+    /** Waits until all that has been sent to the hook topic is applied, and returns the events, less those of its own markers. */
+    @CanIgnoreReturnValue
+    List<Event> settle() {
+        String marker = "marker" + time;
+        send(Messages.upsert(Messages.entity("Referenceable", marker)));
+        return await()
+                .atMost(ToppleProcess.PATIENCE)
+                .until(
+                        () -> events(topics().entities()),
+                        events ->
+                                events.stream().anyMatch(event -> event.entity().endsWith(marker)))
+                .stream()
+                .filter(event -> !event.entity().startsWith("Referenceable marker"))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        processes.forEach(ToppleProcess::close);
+        producer.get().close(Duration.ZERO);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.topple.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.topple.cli.Topple;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A command of Topple in a JVM of its own. */
+final class ToppleProcess implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private static final Pattern READY = Pattern.compile("[Rr]eady at (\\S+)[,.]\\s");
+
+    private final Process process;
+    private final Path log;
+
+    ToppleProcess(List<String> jvmOptions, List<String> arguments) {
+        log = Folders.fresh("log").resolve("output.txt");
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+ExitOnOutOfMemoryError",
+                "-Dtopple.home=" + System.getProperty("topple.home"),
+                "-cp",
+                System.getProperty("java.class.path")));
+        command.addAll(jvmOptions);
+        command.add(Topple.class.getName());
+        command.addAll(arguments);
+        try {
+            process = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** For short runs, which start sooner with the quick compiler alone. */
+    static ToppleProcess start(List<String> arguments) {
+        return new ToppleProcess(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m"), arguments);
+    }
+
+    /** Waits until it says that it is ready, and returns the address that it gives. */
+    @CanIgnoreReturnValue
+    String awaitReady() {
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(50))
+                .until(() -> !process.isAlive() || READY.matcher(output()).find());
+        Matcher ready = READY.matcher(output());
+        assertThat(ready.find()).as(output()).isTrue();
+        return ready.group(1);
+    }
+
+    /** All that it has printed, on both streams. */
+    String output() {
+        try {
+            return new String(Files.readAllBytes(log), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
+    int awaitExit() {
+        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(20)).until(() -> !process.isAlive());
+        return process.exitValue();
+    }
+
+    /** SIGTERM. Returns the exit status. */
+    int stop() {
+        process.destroy();
+        return awaitExit();
+    }
+
+    /** SIGKILL. */
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}
