@@ -60,15 +60,11 @@ public final class IgnoreRules {
             }
         }
         Ownership.spread(writes, ignored);
-        // What is ignored today may have been stored before. Leaving it out of a list must not delete anything.
-        writes.forEach(write -> write.relations()
-                .replaceAll(relation -> relation.targets().removeIf(isIgnored)
-                        ? new Relation(relation.name(), relation.ends(), relation.targets(), true)
-                        : relation));
         return ignored;
     }
 
-    private boolean ignoresName(Target target) {
+    /** Whether a reference by name is to something ignored. */
+    public boolean ignoresName(Target target) {
         Reference reference = target.reference();
         return target.write() == null
                 && reference.typeName() != null

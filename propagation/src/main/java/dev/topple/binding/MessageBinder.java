@@ -1,5 +1,7 @@
 package dev.topple.binding;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Maps;
 import dev.topple.model.hook.Draft;
 import dev.topple.model.hook.HookMessage;
@@ -75,7 +77,7 @@ public final class MessageBinder {
     private Write register(Write write) {
         String guid = write.draft().guid();
         Write other = guid == null || guid.isEmpty() ? null : byGuid.putIfAbsent(guid, write);
-        String nameAttribute = write.type().nameAttribute();
+        String nameAttribute = requireNonNullElse(write.type().nameAttribute(), "");
         if (other != null
                 && !(other.type().name().equals(write.type().name())
                         && Objects.equals(

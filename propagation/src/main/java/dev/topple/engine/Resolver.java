@@ -3,6 +3,7 @@ package dev.topple.engine;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import dev.topple.binding.IgnoreRules;
 import dev.topple.binding.Ownership;
 import dev.topple.binding.Target;
 import dev.topple.binding.Write;
@@ -51,15 +52,17 @@ final class Resolver {
         }
     }
 
-    private record Late(Found found, @Nullable Tombstone tombstone) {}
+    private record Skipped(Found found, @Nullable Tombstone tombstone) {}
 
     private final Transaction tx;
+    private final IgnoreRules ignoreRules;
     private final boolean importing;
-    private final Map<Write, Late> late = new HashMap<>();
+    private final Map<Write, Skipped> skipped = new HashMap<>();
     private final BitSet fresh = new BitSet();
     private @Nullable Node[] nodes = {};
 
-    Resolver(Transaction tx, boolean importing) {
+    Resolver(Transaction tx, IgnoreRules ignoreRules, boolean importing) {
+        this.ignoreRules = ignoreRules;
         this.tx = tx;
         this.importing = importing;
     }
@@ -69,24 +72,34 @@ final class Resolver {
     }
 
     void late(Write write, Found found, @Nullable Tombstone tombstone) {
-        late.put(write, new Late(found, tombstone));
+        skipped.put(write, new Skipped(found, tombstone));
     }
 
     /** The owned children that come with a late write are late too. */
     void spreadLateness(List<Write> writes) {
-        if (!late.isEmpty()) {
-            Ownership.descend(writes, Set.copyOf(late.keySet()), (owner, owned) -> {
-                Found found = owned.name() == null ? Found.NOTHING : tx.lookup.byName(owned.type(), owned.name());
-                return late.putIfAbsent(
+        if (!skipped.isEmpty()) {
+            Ownership.descend(writes, Set.copyOf(skipped.keySet()), (owner, owned) -> {
+                return skipped.putIfAbsent(
                                 owned,
-                                new Late(found, requireNonNull(late.get(owner)).tombstone()))
+                                new Skipped(
+                                        find(owned),
+                                        requireNonNull(skipped.get(owner)).tombstone()))
                         == null;
             });
         }
     }
 
-    boolean isLate(Write write) {
-        return late.containsKey(write);
+    /** What is ignored today may have been stored before, and must not drop out of its owner's list. */
+    void ignore(Write write) {
+        skipped.put(write, new Skipped(find(write), null));
+    }
+
+    private Found find(Write write) {
+        return write.name() == null ? Found.NOTHING : tx.lookup.byName(write.type(), write.name());
+    }
+
+    boolean isSkipped(Write write) {
+        return skipped.containsKey(write);
     }
 
     void written(Write write, Node node, boolean isFresh) {
@@ -105,10 +118,8 @@ final class Resolver {
     Resolved resolve(Target target) {
         Write write = target.write();
         if (write != null) {
-            Late skipped = late.get(write);
-            return skipped == null
-                    ? Resolved.to(target, nodeOf(write), isFresh(write))
-                    : toLate(target, write, skipped);
+            Skipped skip = skipped.get(write);
+            return skip == null ? Resolved.to(target, nodeOf(write), isFresh(write)) : toSkipped(target, write, skip);
         }
         Reference reference = target.reference();
         Node byGuid = tx.lookup.byGuid(reference.guid());
@@ -128,21 +139,21 @@ final class Resolver {
         if (found.name() == null) {
             throw new Refusal(Reason.BAD_REFERENCE, "uniqueAttributes", "no entity has them all.");
         }
-        return toName(target, found, found.name(), true);
+        return toName(target, found, found.name(), !ignoreRules.ignoresName(target));
     }
 
     /** A skipped entity is linked to only as far as the graph has it. */
-    private Resolved toLate(Target target, Write write, Late skipped) {
-        Found found = skipped.found();
+    private Resolved toSkipped(Target target, Write write, Skipped skip) {
+        Found found = skip.found();
         if (found.name() == null || (found.node() != null && found.node().deleted())) {
             return Resolved.nowhere(target, write.type().name(), null);
         }
         Resolved resolved = toName(target, tx.lookup.byName(write.type(), found.name()), found.name(), false);
         boolean wentWithOwner = resolved.node() == null
                 && resolved.deletion() == null
-                && skipped.tombstone() != null
-                && skipped.tombstone().renamedTo() == null;
-        return wentWithOwner ? Resolved.nowhere(target, resolved.typeName(), skipped.tombstone()) : resolved;
+                && skip.tombstone() != null
+                && skip.tombstone().renamedTo() == null;
+        return wentWithOwner ? Resolved.nowhere(target, resolved.typeName(), skip.tombstone()) : resolved;
     }
 
     private Resolved toName(Target target, Found found, String name, boolean mayMakeShell) {

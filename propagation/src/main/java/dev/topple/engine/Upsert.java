@@ -30,13 +30,15 @@ import org.jspecify.annotations.Nullable;
 final class Upsert {
     private final Transaction tx;
     private final boolean importing;
+    private final IgnoreRules ignoreRules;
     private final Resolver resolver;
     private final List<Node> underOtherGuids = new ArrayList<>();
 
     Upsert(Transaction tx, boolean importing) {
         this.tx = tx;
         this.importing = importing;
-        this.resolver = new Resolver(tx, importing);
+        this.ignoreRules = new IgnoreRules(tx.engine.settings().ignore());
+        this.resolver = new Resolver(tx, ignoreRules, importing);
     }
 
     List<Node> underOtherGuids() {
@@ -69,7 +71,7 @@ final class Upsert {
     private void apply(List<Write> all, Found partialTarget) {
         tx.entities.reserveOrdinals(all.size());
         resolver.expect(all.size());
-        Set<Write> ignored = new IgnoreRules(tx.engine.settings().ignore()).ignored(all);
+        Set<Write> ignored = ignoreRules.ignored(all);
         List<Write> writes = new ArrayList<>(all.size());
         Found[] found = new Found[all.size()];
         for (Write write : all) {
@@ -80,9 +82,9 @@ final class Upsert {
             }
         }
         resolver.spreadLateness(all);
-        tx.lateWrites += writes.size();
-        writes.removeIf(resolver::isLate);
-        tx.lateWrites -= writes.size();
+        ignored.forEach(resolver::ignore);
+        writes.removeIf(resolver::isSkipped);
+        tx.lateWrites += all.size() - ignored.size() - writes.size();
 
         Set<String> names = Sets.newHashSetWithExpectedSize(writes.size());
         for (Write write : writes) {

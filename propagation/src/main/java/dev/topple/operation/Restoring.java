@@ -49,8 +49,8 @@ final class Restoring {
         for (; done < cascade.size() && job.proceeds(); done++) {
             Member member = job.log.member(new Grave(cascade.id(), cascade.size() - 1 - done));
             Node node = member == null ? null : member.buried(graph);
-            if (node != null) {
-                restore(node);
+            if (member != null && node != null) {
+                restore(node, new Grave(cascade.id(), member.position()));
             }
         }
         boolean finished = done == cascade.size();
@@ -59,7 +59,7 @@ final class Restoring {
         return finished;
     }
 
-    private void restore(Node dead) {
+    private void restore(Node dead, Grave grave) {
         NameEntry entry = job.state.names().get(dead.typeName(), dead.name());
         Node holder = entry.holder() == null ? null : graph.existing(entry.holder());
         if (holder != null && dead.shell()) {
@@ -69,7 +69,7 @@ final class Restoring {
             job.note("skipped", dead.typeName() + " " + dead.name() + ": the name is taken again.");
             return;
         }
-        if (lacksOwner(dead)) {
+        if (lacksOwner(dead, grave)) {
             job.note(
                     "skipped",
                     dead.typeName() + " " + dead.name() + ": its owner is not live, or has another in its place.");
@@ -93,7 +93,7 @@ final class Restoring {
         }
     }
 
-    private boolean lacksOwner(Node node) {
+    private boolean lacksOwner(Node node, Grave grave) {
         EntityType type = rules.model().find(node.typeName());
         List<Link> owners = type == null
                 ? List.of()
@@ -104,16 +104,20 @@ final class Restoring {
                 && owners.stream().noneMatch(link -> {
                     Node owner = graph.node(link.other());
                     return owner != null
-                            && ((!owner.deleted() && hasRoom(owner, link.role().opposite())) || owns(node, owner));
+                            && (owner.deleted()
+                                    ? isYetToReturn(owner, grave)
+                                    : hasRoom(owner, link.role().opposite()));
                 });
     }
 
-    /** Where two entities own each other, one has to come back first. */
-    private boolean owns(Node node, Node other) {
-        EntityType type = rules.model().find(node.typeName());
-        return type != null
-                && type.endsWith(End.Trait.OWNS).stream()
-                        .anyMatch(end -> graph.link(node.guid(), end.role(), other.guid()) != null);
+    /** Where ownership runs in a circle, something has to come back before its owner. */
+    private boolean isYetToReturn(Node owner, Grave current) {
+        NameEntry entry = job.state.names().get(owner.typeName(), owner.name());
+        Grave grave = entry.lastGrave();
+        return entry.holder() == null
+                && grave != null
+                && grave.cascade().equals(current.cascade())
+                && grave.position() <= current.position();
     }
 
     private void relink(Node node, Link link) {

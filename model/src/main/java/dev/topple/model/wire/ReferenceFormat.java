@@ -1,6 +1,7 @@
 package dev.topple.model.wire;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.topple.model.hook.Reference;
 import dev.topple.model.hook.Refusal;
@@ -47,6 +48,8 @@ public final class ReferenceFormat {
     }
 
     private static Map<String, Object> withoutNulls(Map<String, @Nullable Object> fields) {
-        return fields.containsValue(null) ? ImmutableMap.copyOf(Maps.filterValues(fields, Objects::nonNull)) : fields;
+        return Iterables.any(fields.values(), Objects::isNull)
+                ? ImmutableMap.copyOf(Maps.filterValues(fields, Objects::nonNull))
+                : fields;
     }
 }
