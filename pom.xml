@@ -20,9 +20,12 @@
     <module>model</module>
     <module>src/fixtures</module>
     <module>propagation</module>
+    <module>examples/delete-processor</module>
+    <module>src/atlas-test</module>
     <module>consumer</module>
     <module>app</module>
     <module>src/test</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
