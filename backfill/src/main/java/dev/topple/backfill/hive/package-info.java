@@ -1,0 +1,5 @@
+/** Reads a Hive metastore's database. */
+@NullMarked
+package dev.topple.backfill.hive;
+
+import org.jspecify.annotations.NullMarked;
