@@ -23,7 +23,9 @@
     <module>examples/delete-processor</module>
     <module>src/atlas-test</module>
     <module>consumer</module>
+    <module>backfill</module>
     <module>app</module>
+    <module>examples/opensearch-indexer</module>
     <module>src/test</module>
     <module>benchmarks</module>
   </modules>
@@ -33,6 +35,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <kafka.version>4.4.0</kafka.version>
+    <excludedGroups>sources,trino</excludedGroups>
     <atlas.version>2.4.0</atlas.version>
     <lint.strict>true</lint.strict>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
@@ -272,6 +275,20 @@
       <build>
         <directory>${project.basedir}/target/quick</directory>
       </build>
+    </profile>
+    <!-- Adds the tests on PostgreSQL, MariaDB and OpenSearch: at the URLs that .ci/services prints, or in containers. -->
+    <profile>
+      <id>sources</id>
+      <properties>
+        <excludedGroups>trino</excludedGroups>
+      </properties>
+    </profile>
+    <!-- As sources, and the tests on Trino too. -->
+    <profile>
+      <id>trino</id>
+      <properties>
+        <excludedGroups>none</excludedGroups>
+      </properties>
     </profile>
   </profiles>
 </project>
