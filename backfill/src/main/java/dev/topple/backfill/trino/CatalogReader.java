@@ -13,8 +13,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Reads one catalog, with two queries for each schema. It holds one schema's table names and one table's columns. */
+/** Reads one catalog, as a rule with two queries a schema. It holds one schema's table names and one table's columns. */
 final class CatalogReader {
+    /** Trino's error codes below this say that it will not answer such a query; the others, that something is broken. */
+    private static final int FIRST_FAULT_CODE = 0x1_0000;
+
     private final JdbcEndpoint endpoint;
     private final JdbcSession session;
     private final TrinoMessages messages;
@@ -88,11 +91,36 @@ final class CatalogReader {
         });
     }
 
-    /**
-     * Asks for the whole schema, because a query that names a Hive view fails. A table is sent only once its last
-     * column has come, so an error on the way cannot shorten a list.
-     */
+    /** One table that Trino cannot describe may fail the query for its whole schema. Then each is asked for alone. */
     private void sendTablesWithColumns(String schema, Map<String, String> unsent) throws SQLException {
+        try {
+            sendTables(schema, "table_schema = ?", List.of(schema), unsent);
+        } catch (SQLException ofSchema) {
+            requireAnswer(ofSchema);
+            for (String table : List.copyOf(unsent.keySet())) {
+                try {
+                    sendTables(schema, "table_schema = ? AND table_name = ?", List.of(schema, table), unsent);
+                } catch (SQLException e) {
+                    requireAnswer(e);
+                    if (e.getErrorCode() >= FIRST_FAULT_CODE) {
+                        coverage.failed("Cannot read the columns of '" + String.join(".", catalog, schema, table)
+                                + "': " + endpoint.describe(e));
+                    }
+                }
+            }
+        }
+    }
+
+    /** An error without a code did not come from Trino, which is then out of reach. */
+    private static void requireAnswer(SQLException error) throws SQLException {
+        if (error.getErrorCode() == 0) {
+            throw error;
+        }
+    }
+
+    /** A table is sent only once its last column has come, so an error on the way cannot shorten a list. */
+    private void sendTables(String schema, String condition, List<String> values, Map<String, String> unsent)
+            throws SQLException {
         List<Column> columns = new ArrayList<>();
         Runnable send = () -> {
             String table = columns.get(0).table();
@@ -104,8 +132,8 @@ final class CatalogReader {
         };
         session.forEach(
                 "SELECT table_name, column_name, ordinal_position, data_type, column_default, is_nullable FROM "
-                        + view("columns") + " WHERE table_schema = ? ORDER BY table_name, ordinal_position",
-                List.of(schema),
+                        + view("columns") + " WHERE " + condition + " ORDER BY table_name, ordinal_position",
+                values,
                 row -> {
                     Column column = new Column(
                             row.getString(1),
