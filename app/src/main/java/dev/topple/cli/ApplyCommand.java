@@ -30,6 +30,13 @@ final class ApplyCommand extends Subcommand {
     @Nullable
     Path deadLettersFile;
 
+    @Option(
+            names = "--gremlin",
+            paramLabel = "QUERY",
+            description = "Query the final graph, and print the results instead of the events.")
+    @Nullable
+    String gremlin;
+
     @Override
     int run(Setup setup, Terminal terminal) throws IOException {
         MessageFiles.check(files);
@@ -37,11 +44,13 @@ final class ApplyCommand extends Subcommand {
         checkNotAnInput(deadLettersFile);
         EventWriter writer = new EventWriter(setup.rules().model());
         setup.reportFailedPatches(terminal::tell);
-        GraphState state = GraphState.inMemory();
+        GremlinQuery query = gremlin == null ? null : new GremlinQuery(gremlin);
+        GraphState state = query == null ? GraphState.inMemory() : query.state();
         try (JsonLines events = terminal.json();
                 JsonLines entities = JsonLines.to(entitiesFile);
                 JsonLines deadLetters = JsonLines.to(deadLettersFile)) {
-            FileOutput output = new FileOutput(event -> events.write(writer.event(event)), deadLetters, terminal);
+            FileOutput output = new FileOutput(
+                    query == null ? event -> events.write(writer.event(event)) : event -> {}, deadLetters, terminal);
             Pipeline pipeline = setup.pipeline(state, output);
             MessageFiles.read(files, setup.limits(), terminal.in(), new MessageFiles.Sink() {
                 @Override
@@ -64,6 +73,9 @@ final class ApplyCommand extends Subcommand {
                         .nodes(null)
                         .forEachRemaining(node ->
                                 entities.write(writer.entity(state.graph().entity(node))));
+            }
+            if (query != null) {
+                query.print(terminal);
             }
             return output.finish();
         }

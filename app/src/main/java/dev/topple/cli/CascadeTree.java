@@ -1,63 +1,62 @@
 package dev.topple.cli;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.LinkedListMultimap;
-import com.google.common.collect.ListMultimap;
-import java.util.LinkedHashMap;
+import dev.topple.api.Hop;
+import dev.topple.api.Outline;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/** Prints a cascade as a tree, with the rule on each hop. Long runs of one type are folded. */
+/** Prints a cascade as a tree, with the rule on each hop. The outline bounds its depth and its lines. */
 final class CascadeTree {
-    private static final int SHOWN_OF_A_TYPE = 5;
+    private CascadeTree() {}
 
-    /** One deleted entity. {@code from} is null for a root. */
-    record Entry(String guid, @Nullable String from, String typeName, String name, String rule) {}
-
-    private final ListMultimap<String, Entry> children = LinkedListMultimap.create();
-    private final Map<String, Long> counts = new TreeMap<>();
-
-    void add(Entry entry) {
-        children.put(requireNonNullElse(entry.from(), ""), entry);
-        counts.merge(entry.typeName(), 1L, Long::sum);
-    }
-
-    void print(Terminal terminal) {
-        for (Entry root : children.get("")) {
-            terminal.print(root.typeName() + " " + root.name());
-            printBelow(root, "", terminal);
+    static void print(Outline outline, Terminal terminal) {
+        for (Outline.Group roots : outline.groups()) {
+            for (Outline.Branch root : roots.branches()) {
+                terminal.print(root.entity().typeName() + " " + root.entity().name());
+                printBelow(root.groups(), "", terminal);
+            }
+            folded(roots).ifPresent(terminal::print);
         }
         terminal.print("");
-        terminal.print(children.size() + " entities: "
-                + counts.entrySet().stream()
-                        .map(count -> count.getValue() + " " + count.getKey())
-                        .collect(joining(", ")));
+        terminal.print(outline.size() + (outline.size() == 1 ? " entity: " : " entities: ") + counts(outline.counts()));
     }
 
-    private void printBelow(Entry parent, String indent, Terminal terminal) {
-        List<List<Entry>> runs = List.copyOf(children.get(parent.guid()).stream()
-                .collect(groupingBy(Entry::typeName, LinkedHashMap::new, Collectors.toList()))
-                .values());
-        for (List<Entry> run : runs) {
-            boolean lastRun = run == runs.get(runs.size() - 1);
-            int shown = run.size() > SHOWN_OF_A_TYPE + 1 ? SHOWN_OF_A_TYPE : run.size();
-            for (int i = 0; i < shown; i++) {
-                Entry entry = run.get(i);
-                boolean last = lastRun && i == run.size() - 1;
-                terminal.print(indent + (last ? "└─ " : "├─ ") + entry.typeName() + " " + entry.name() + "  ("
-                        + entry.rule() + ")");
-                printBelow(entry, indent + (last ? "   " : "│  "), terminal);
-            }
-            if (shown < run.size()) {
-                terminal.print(indent + (lastRun ? "└─ " : "├─ ") + "… " + (run.size() - shown) + " more "
-                        + run.get(0).typeName());
-            }
+    /** As in {@code 2 hive_table, 7 hive_column}. */
+    static String counts(Map<String, ? extends Number> counts) {
+        return counts.entrySet().stream()
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(joining(", "));
+    }
+
+    static String label(Hop hop) {
+        return hop.typeName() + " " + hop.name() + "  (" + hop.rule() + ")";
+    }
+
+    private static void printBelow(List<Outline.Group> groups, String indent, Terminal terminal) {
+        List<Map.Entry<String, List<Outline.Group>>> lines = new ArrayList<>();
+        for (Outline.Group group : groups) {
+            group.branches().forEach(branch -> lines.add(Map.entry(label(branch.entity()), branch.groups())));
+            folded(group).ifPresent(line -> lines.add(Map.entry(line, List.of())));
         }
+        for (int i = 0; i < lines.size(); i++) {
+            boolean last = i == lines.size() - 1;
+            terminal.print(indent + (last ? "└─ " : "├─ ") + lines.get(i).getKey());
+            printBelow(lines.get(i).getValue(), indent + (last ? "   " : "│  "), terminal);
+        }
+    }
+
+    private static Optional<String> folded(Outline.Group group) {
+        int hidden = group.count() - group.branches().size();
+        int below = group.size()
+                - group.branches().stream().mapToInt(Outline.Branch::size).sum()
+                - hidden;
+        return hidden == 0
+                ? Optional.empty()
+                : Optional.of("… " + hidden + (group.branches().isEmpty() ? " " : " more ") + group.typeName()
+                        + (below == 0 ? "" : ", with " + below + " below"));
     }
 }

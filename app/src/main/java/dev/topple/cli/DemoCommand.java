@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
+import dev.topple.api.Hop;
+import dev.topple.api.Tree;
+import dev.topple.api.Window;
 import dev.topple.kafka.Cluster;
 import dev.topple.kafka.ClusterException;
 import dev.topple.model.wire.JsonObject;
@@ -16,7 +19,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -55,11 +61,12 @@ final class DemoCommand extends Subcommand {
             }
             terminal.tell("Read back from " + cluster.topics().deletes() + ":");
             terminal.tell("");
-            readCascade(instance).print(terminal);
+            CascadeTree.print(readCascade(instance).outline(Window.OVERVIEW), terminal);
             if (keep) {
                 terminal.tell("");
                 terminal.tell("Topple is at " + instance.url() + ", and Kafka at " + cluster.bootstrapServers()
                         + ". Ctrl-C stops them.");
+                terminal.tell("Try: topple cascades; topple restore CASCADE_ID; topple explain hive_db sales@primary");
                 instance.awaitStop();
             }
         }
@@ -67,8 +74,8 @@ final class DemoCommand extends Subcommand {
     }
 
     /** Each event says how many its cascade has. */
-    private static CascadeTree readCascade(Instance instance) {
-        CascadeTree tree = new CascadeTree();
+    private static Tree readCascade(Instance instance) {
+        Map<Hop, Long> depths = new LinkedHashMap<>();
         JsonValues json = new JsonValues(WireLimits.DEFAULT);
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         try (KafkaConsumer<byte[], byte[]> consumer = instance.cluster().consumer()) {
@@ -85,12 +92,15 @@ final class DemoCommand extends Subcommand {
                                     JsonObject.of(event.map("message").get("entity"));
                             JsonObject delete =
                                     JsonObject.of(event.map("topple").get("delete"));
-                            tree.add(new CascadeTree.Entry(
-                                    entity.text("guid"),
-                                    delete.optionalText("from"),
-                                    entity.text("typeName"),
-                                    entity.object("attributes", attributes -> attributes.text("qualifiedName")),
-                                    delete.text("rule")));
+                            depths.put(
+                                    new Hop(
+                                            entity.text("guid"),
+                                            entity.text("typeName"),
+                                            entity.object("attributes", attributes -> attributes.text("qualifiedName")),
+                                            delete.text("rule"),
+                                            delete.optionalText("via"),
+                                            delete.optionalText("from")),
+                                    delete.number("depth", 0));
                             missing.set(Math.min(missing.get(), delete.number("size", 0)) - 1);
                         }
                         if (System.nanoTime() - deadline > 0) {
@@ -101,6 +111,8 @@ final class DemoCommand extends Subcommand {
                     },
                     Duration.ofMillis(1));
         }
-        return tree;
+        return new Tree(depths.keySet().stream()
+                .sorted(Comparator.comparing(depths::get).reversed())
+                .iterator());
     }
 }

@@ -1,6 +1,7 @@
 package dev.topple.cli;
 
 import com.google.common.base.Throwables;
+import dev.topple.api.ApiException;
 import dev.topple.kafka.ClusterException;
 import dev.topple.model.typedef.ModelException;
 import dev.topple.settings.SettingsException;
@@ -36,6 +37,7 @@ final class Failures {
         }
         boolean usage = error instanceof SettingsException
                 || error instanceof ModelException
+                || (error instanceof ApiException api && api.status() == ApiException.BAD_REQUEST)
                 || chain.stream().anyMatch(ConfigException.class::isInstance);
         return usage ? CommandLine.ExitCode.USAGE : Subcommand.FAILED;
     }
@@ -60,7 +62,8 @@ final class Failures {
         if (error instanceof SettingsException
                 || error instanceof ModelException
                 || error instanceof ClusterException
-                || error instanceof StoreException) {
+                || error instanceof StoreException
+                || error instanceof ApiException) {
             return error.getMessage();
         } else if (error instanceof UncheckedIOException io) {
             return String.valueOf(io.getMessage()).startsWith("Cannot")

@@ -5,6 +5,7 @@ import com.google.common.io.Closer;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.topple.broker.EmbeddedBroker;
 import dev.topple.http.HttpServer;
+import dev.topple.http.Listener;
 import dev.topple.kafka.Cluster;
 import dev.topple.kafka.Topics;
 import dev.topple.rules.DeleteRules;
@@ -56,10 +57,9 @@ final class Instance implements Closeable {
         DeleteRules rules = setup.rules();
         setup.reportFailedPatches(line -> LOG.warn("{}", line));
         PrometheusMeterRegistry registry = registry();
-        String host = setup.settings.get(Setting.HTTP_HOST);
-        HttpServer http = new HttpServer(host, httpPort, registry);
+        HttpServer http = new HttpServer(Listener.of(setup.settings), httpPort, setup.model(), registry);
         closer.register(http::close);
-        String advertised = setup.settings.get(Setting.HTTP_ADVERTISED).orElse(host) + ":" + http.port();
+        String advertised = http.advertised();
         url = "http://" + advertised;
         if (kafkaPort != null) {
             EmbeddedBroker broker = EmbeddedBroker.start(dataFolder.resolve("kafka"), kafkaPort);
@@ -70,20 +70,19 @@ final class Instance implements Closeable {
         if (!awaitHookTopics()) {
             return false;
         }
-        Service started = Service.start(
-                new ServiceSettings(
-                        cluster,
-                        rules,
-                        setup.engine(),
-                        setup.limits(),
-                        setup.settings.get(Setting.SPLIT_WAIT),
-                        setup.settings.get(Setting.PURGE_AFTER).orElse(null),
-                        dataFolder.resolve("state"),
-                        advertised),
-                registry);
+        ServiceSettings settings = new ServiceSettings(
+                cluster,
+                rules,
+                setup.engine(),
+                setup.limits(),
+                setup.settings.get(Setting.SPLIT_WAIT),
+                setup.settings.get(Setting.PURGE_AFTER).orElse(null),
+                dataFolder.resolve("state"),
+                advertised);
+        Service started = Service.start(settings, registry);
         service = started;
         closer.register(started::close);
-        http.serve(started);
+        http.serve(started, settings);
         return await(started::isReady, POLL);
     }
 

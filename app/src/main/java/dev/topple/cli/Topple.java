@@ -31,6 +31,15 @@ public final class Topple {
                     .put("publish", () -> new PublishCommand())
                     .put("tail", () -> new TailCommand())
                     .put("types", () -> new TypesCommand())
+                    .put("explain", () -> new ExplainCommand())
+                    .put("delete", () -> new DeleteCommand())
+                    .put("cascades", () -> new CascadesCommand())
+                    .put("restore", () -> new RestoreCommand())
+                    .put("purge", () -> new PurgeCommand())
+                    .put("held", () -> new HeldCommand())
+                    .put("dead-letters", () -> new DeadLettersCommand())
+                    .put("republish", () -> new RepublishCommand())
+                    .put("alerts", () -> new AlertsCommand())
                     .buildOrThrow();
 
     @Mixin

@@ -44,7 +44,12 @@ final class Environment {
         for (String family : Setting.FAMILIES) {
             if (name.startsWith(variable(family))) {
                 String rest = Ascii.toLowerCase(name.substring(variable(family).length()));
-                return family + (family.equals(Setting.KAFKA) ? rest.replace('_', '.') : rest);
+                return family
+                        + switch (family) {
+                            case Setting.KAFKA -> rest.replace('_', '.');
+                            case Setting.TOKENS -> rest.replaceFirst("_(role|secret)$", ".$1");
+                            default -> rest;
+                        };
             }
         }
         return null;

@@ -77,7 +77,8 @@ public record Setting<T>(String key, String fallback, Function<String, T> parser
     public static final String KAFKA = "kafka.";
 
     public static final String ESTATES = "estates.";
-    static final ImmutableList<String> FAMILIES = ImmutableList.of(KAFKA, ESTATES);
+    static final String TOKENS = "http.tokens.";
+    static final ImmutableList<String> FAMILIES = ImmutableList.of(KAFKA, ESTATES, TOKENS);
 
     private static <T> Setting<T> of(String key, String fallback, Function<String, T> parser) {
         Setting<T> setting = new Setting<>(key, fallback, parser);
