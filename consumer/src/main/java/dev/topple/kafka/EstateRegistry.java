@@ -1,6 +1,12 @@
 package dev.topple.kafka;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.topple.model.wire.JsonObject;
 import dev.topple.model.wire.JsonOutput;
 import dev.topple.model.wire.JsonValues;
@@ -8,6 +14,8 @@ import dev.topple.model.wire.WireLimits;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -16,7 +24,7 @@ import org.apache.kafka.common.TopicPartition;
  * Remembers which estate has which journal partition and which hook topics. It refuses a change of estates that would
  * strand stored entities in a graph that no longer hears of them.
  *
- * <p>The topic holds one record for each claim, and the first claim wins: {@code {"topple": 1, "estate": "eu", "topic": "ATLAS_HOOK"}}.
+ * <p>The topic holds one record for each claim, and the first claim wins: {@code {"topple": 1, "estate": "eu", "topic": "ATLAS_HOOK", "starts": {"0": 41}}}.
  */
 public final class EstateRegistry {
     private static final int VERSION = 1;
@@ -29,21 +37,28 @@ public final class EstateRegistry {
 
     /** Adds what is new in the settings. Returns the estates' names by journal partition. */
     List<String> register() {
-        Map<String, String> claims = check(read());
+        Map<String, String> claims = checked(read());
         if (!claims.keySet().containsAll(cluster.hookTopics())) {
             try (KafkaProducer<byte[], byte[]> producer = cluster.producer()) {
                 for (Estate estate : cluster.estates()) {
                     for (String topic : estate.hookTopics()) {
                         if (!claims.containsKey(topic)) {
-                            byte[] claim = JsonOutput.of(
-                                    ImmutableMap.of("topple", VERSION, "estate", estate.name(), "topic", topic));
+                            byte[] claim = JsonOutput.of(ImmutableMap.of(
+                                    "topple",
+                                    VERSION,
+                                    "estate",
+                                    estate.name(),
+                                    "topic",
+                                    topic,
+                                    "starts",
+                                    starts(topic)));
                             ClusterException.await(producer.send(
                                     new ProducerRecord<>(cluster.topics().estates(), claim)));
                         }
                     }
                 }
             }
-            claims = check(read());
+            claims = checked(read());
         }
         return names(claims);
     }
@@ -53,11 +68,37 @@ public final class EstateRegistry {
         return names(read());
     }
 
+    /** Throws if the settings would strand stored entities. */
+    public void check() {
+        checked(read());
+    }
+
+    /** Where each partition began when Topple first saw its topic. What expired before that is no loss. */
+    public ToLongFunction<TopicPartition> firstStarts() {
+        Map<String, JsonObject> claims = claims();
+        return partition -> new JsonObject(
+                        requireNonNull(claims.get(partition.topic())).map("starts"))
+                .number(String.valueOf(partition.partition()), 0);
+    }
+
+    private Map<String, Long> starts(String topic) {
+        try (KafkaConsumer<byte[], byte[]> consumer = cluster.consumer()) {
+            return consumer
+                    .beginningOffsets(Lists.transform(
+                            consumer.partitionsFor(topic), info -> new TopicPartition(topic, info.partition())))
+                    .entrySet()
+                    .stream()
+                    .filter(start -> start.getValue() > 0)
+                    .collect(toMap(start -> String.valueOf(start.getKey().partition()), Map.Entry::getValue));
+        }
+    }
+
     private static List<String> names(Map<String, String> claims) {
         return claims.values().stream().distinct().toList();
     }
 
-    private Map<String, String> check(Map<String, String> claims) {
+    @CanIgnoreReturnValue
+    private Map<String, String> checked(Map<String, String> claims) {
         for (Estate estate : cluster.estates()) {
             for (String topic : estate.hookTopics()) {
                 String owner = claims.getOrDefault(topic, estate.name());
@@ -71,7 +112,7 @@ public final class EstateRegistry {
         for (String name : names(claims)) {
             if (cluster.estates().stream().noneMatch(estate -> estate.name().equals(name))) {
                 throw new ClusterException(
-                        "Cannot drop the estate '" + name + "': its entities are stored.  Keep estates." + name
+                        "Cannot drop the estate '" + name + "': its entities are stored. Keep estates." + name
                                 + " in the settings. It may list no topics.");
             }
         }
@@ -80,7 +121,11 @@ public final class EstateRegistry {
 
     /** From topic to estate, in the order of the claims. */
     private Map<String, String> read() {
-        Map<String, String> claims = new LinkedHashMap<>();
+        return Maps.transformValues(claims(), claim -> claim.text("estate"));
+    }
+
+    private Map<String, JsonObject> claims() {
+        Map<String, JsonObject> claims = new LinkedHashMap<>();
         JsonValues json = new JsonValues(WireLimits.DEFAULT);
         try (TopicReader reader = TopicReader.toEnd(
                 cluster, List.of(new TopicPartition(cluster.topics().estates(), 0)))) {
@@ -90,7 +135,7 @@ public final class EstateRegistry {
                     throw new ClusterException("Cannot read " + cluster.topics().estates()
                             + ": a later release wrote it. Run that release.");
                 }
-                claims.putIfAbsent(claim.text("topic"), claim.text("estate"));
+                claims.putIfAbsent(claim.text("topic"), claim);
             });
         }
         return claims;

@@ -19,6 +19,14 @@ public record Layout(List<String> estates, int recordBytes) {
         return layout;
     }
 
+    public String estate(int partition) {
+        if (partition >= estates.size()) {
+            throw new ClusterException(
+                    "Cannot take over an estate that another instance has added. Restart this one with the same estates.");
+        }
+        return estates.get(partition);
+    }
+
     public static int recordBytes(Cluster cluster, Topics topics) {
         return TopicPlan.recordBytes(cluster.hookTopics().stream()
                 .filter(topic -> topics.partitions(topic) > 0)

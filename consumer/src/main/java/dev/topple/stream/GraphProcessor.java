@@ -3,7 +3,6 @@ package dev.topple.stream;
 import dev.topple.engine.Engine;
 import dev.topple.graph.GraphState;
 import dev.topple.kafka.Cluster;
-import dev.topple.kafka.ClusterException;
 import dev.topple.kafka.JournalHeaders;
 import dev.topple.kafka.Layout;
 import dev.topple.pipeline.Input;
@@ -11,6 +10,7 @@ import dev.topple.pipeline.Pipeline;
 import dev.topple.storage.StoreException;
 import java.time.Duration;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The one writer of an estate's graph. A message's events and its changes to the store commit in one transaction. */
 final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> {
-    /** Once a transaction holds this much, further records wait for the next one. */
-    private static final long FULL_TRANSACTION_BYTES = 32 << 20;
 
     private final ServiceSettings settings;
     private final Layout layout;
@@ -33,6 +31,15 @@ final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     private Pipeline pipeline;
     private Backlog backlog;
     private @Nullable Cancellable draining;
+
+    /** Once a transaction holds this much, further records wait for the next one. */
+    private long fullBytes;
+
+    /**
+     * The broker refuses the commit of an instance that has lost its task only if that commit holds an offset, and it
+     * holds none until a record has come. Until then, the clock must not change the graph.
+     */
+    private boolean fenceable;
 
     GraphProcessor(ServiceSettings settings, Layout layout, Meters meters) {
         this.settings = settings;
@@ -45,13 +52,13 @@ final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     public void init(ProcessorContext<byte[], byte[]> processorContext) {
         context = processorContext;
         store = context.getStateStore(Cluster.STORE);
-        int partition = context.taskId().partition();
-        if (partition >= layout.estates().size()) {
-            throw new ClusterException(
-                    "Cannot take over an estate that another instance has added. Restart this one with the same estates.");
-        }
+        fullBytes = Long.parseLong(
+                        String.valueOf(context.appConfigs().get(StreamsConfig.STATESTORE_UNCOMMITTED_MAX_BYTES_CONFIG)))
+                / 2;
+        fenceable = false;
+        String estate = layout.estate(context.taskId().partition());
         GraphState state = GraphState.on(new StreamsKeyValues(store));
-        output = new TaskOutput(settings, layout.estates().get(partition), state, context, meters);
+        output = new TaskOutput(settings, estate, state, context, meters);
         pipeline = new Pipeline(
                 new Engine(settings.rules(), settings.engine(), state),
                 settings.limits(),
@@ -59,23 +66,36 @@ final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> 
                 output);
         backlog = new Backlog(state);
         draining = null;
-        keepDraining();
         Housekeeping housekeeping =
                 new Housekeeping(settings, state, pipeline, output::nextStep, System.currentTimeMillis());
         context.schedule(
                 housekeeping.interval(),
                 PunctuationType.WALL_CLOCK_TIME,
-                now -> unwrapped(() -> housekeeping.run(now)));
+                now -> unwrapped(() -> {
+                    housekeeping.sendDueCommands(now);
+                    if (fenceable) {
+                        housekeeping.tidy(now);
+                    }
+                }));
+        if (!backlog.isEmpty()) {
+            context.schedule(Duration.ofSeconds(1), PunctuationType.WALL_CLOCK_TIME, now -> {
+                if (!fenceable) {
+                    housekeeping.wake();
+                }
+            });
+        }
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
+        fenceable = true;
         unwrapped(() -> {
             drain();
             if (backlog.isEmpty() && !isFull()) {
                 apply(record);
             } else {
                 backlog.add(context.recordMetadata().orElseThrow().offset(), record);
+                meters.deferred();
                 keepDraining();
             }
         });
@@ -98,7 +118,7 @@ final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     }
 
     private boolean isFull() {
-        boolean full = store.approximateNumUncommittedBytes() > FULL_TRANSACTION_BYTES;
+        boolean full = fullBytes > 0 && store.approximateNumUncommittedBytes() > fullBytes;
         if (full) {
             context.commit();
         }
@@ -107,7 +127,7 @@ final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
     /** The backlog must empty even if no further record comes. */
     private void keepDraining() {
-        if (draining == null && !backlog.isEmpty()) {
+        if (draining == null) {
             draining = context.schedule(
                     Duration.ofMillis(10),
                     PunctuationType.WALL_CLOCK_TIME,

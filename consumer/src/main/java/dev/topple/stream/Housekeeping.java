@@ -39,7 +39,7 @@ final class Housekeeping {
                 LONGEST_INTERVAL, settings.splitWait(), requireNonNullElse(settings.purgeAfter(), LONGEST_INTERVAL)));
     }
 
-    void run(long now) {
+    void sendDueCommands(long now) {
         // After downtime, the missing parts may only be unread.
         if (now - startedAt >= settings.splitWait().toMillis() && pipeline.hasOverdueParts(now)) {
             commands.accept(Command.of(USER, now, new Action.ExpireParts()));
@@ -52,6 +52,14 @@ final class Housekeeping {
                 commands.accept(Command.of(USER, now, new Action.PurgeBefore(before)));
             }
         }
+    }
+
+    void tidy(long now) {
         pipeline.tidy(now, NAMES_TO_TIDY);
+    }
+
+    /** Has a record come round through the journal. It changes nothing, since no part is that old. */
+    void wake() {
+        commands.accept(Command.of(USER, 0, new Action.ExpireParts()));
     }
 }

@@ -6,12 +6,14 @@ import com.google.common.collect.Maps;
 import dev.topple.kafka.Cluster;
 import dev.topple.kafka.CommandSender;
 import dev.topple.kafka.Estate;
+import dev.topple.kafka.EstateRegistry;
 import dev.topple.kafka.Topics;
 import dev.topple.model.command.Action;
 import dev.topple.model.command.Command;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -21,11 +23,15 @@ import org.apache.kafka.common.TopicPartition;
 final class LogStartCheck {
     private final Cluster cluster;
     private final Admin admin;
-    private final Map<TopicPartition, Long> reported = new HashMap<>();
+    private final ToLongFunction<TopicPartition> firstStarts;
+
+    /** How far each partition was accounted for at the last look. The consumer may have skipped ahead since. */
+    private final Map<TopicPartition, Long> reached = new HashMap<>();
 
     LogStartCheck(Cluster cluster, Admin admin) {
         this.cluster = cluster;
         this.admin = admin;
+        firstStarts = new EstateRegistry(cluster).firstStarts();
     }
 
     /** Must first run before the consumer starts, which skips what is gone without a word. */
@@ -37,15 +43,14 @@ final class LogStartCheck {
                     await(admin.listOffsets(Maps.toMap(partitions, partition -> OffsetSpec.earliest()))
                             .all()),
                     info -> info.offset());
-            if (starts.values().stream().allMatch(start -> start == 0)) {
-                continue;
-            }
+
             Map<TopicPartition, OffsetAndMetadata> offsets = await(
                     admin.listConsumerGroupOffsets(cluster.applicationId()).partitionsToOffsetAndMetadata());
             starts.forEach((partition, start) -> {
                 OffsetAndMetadata committed = offsets.get(partition);
-                long offset = committed == null ? -1 : committed.offset();
-                if (start > Math.max(0, offset) && !start.equals(reported.get(partition))) {
+                long now = committed == null ? firstStarts.applyAsLong(partition) : committed.offset();
+                long offset = reached.getOrDefault(partition, now);
+                if (start > offset) {
                     try (CommandSender sender = new CommandSender(cluster)) {
                         sender.send(
                                 estate.name(),
@@ -55,8 +60,8 @@ final class LogStartCheck {
                                         new Action.CheckLogStart(
                                                 partition.topic(), partition.partition(), start, offset)));
                     }
-                    reported.put(partition, start);
                 }
+                reached.put(partition, Math.max(start, now));
             });
         }
     }

@@ -47,6 +47,7 @@ final class Meters {
     private final Counter shells;
     private final Counter lateWrites;
     private final Counter repeats;
+    private final Counter deferrals;
     private final DistributionSummary cascadeSize;
     private final Timer latency;
     private final AtomicLong lastWarning = new AtomicLong(System.nanoTime() - QUIET_NANOS);
@@ -65,6 +66,7 @@ final class Meters {
         shells = counter("shells", "Shells made for references to unknown names");
         lateWrites = counter("late.writes", "Entities left alone because the graph has something newer");
         repeats = counter("repeated.records", "Records skipped because they had been applied before");
+        deferrals = counter("deferred.records", "Records that waited because their transaction was full");
         cascadeSize = DistributionSummary.builder("topple.cascade.size")
                 .description("Entities in one cascade")
                 .serviceLevelObjectives(1, 10, 100, 1e3, 1e4, 1e5, 1e6)
@@ -133,6 +135,10 @@ final class Meters {
         if (record.channel() == Input.Channel.HOOK) {
             latency.record(System.currentTimeMillis() - record.timestamp(), TimeUnit.MILLISECONDS);
         }
+    }
+
+    void deferred() {
+        deferrals.increment();
     }
 
     void repeated() {

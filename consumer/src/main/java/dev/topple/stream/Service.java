@@ -1,6 +1,5 @@
 package dev.topple.stream;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.topple.kafka.Cluster;
@@ -10,14 +9,9 @@ import dev.topple.pipeline.Positions;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.kafka.KafkaStreamsMetrics;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -29,7 +23,6 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
-import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -55,6 +48,8 @@ public final class Service implements AutoCloseable {
     private Service(ServiceSettings settings, Admin admin, MeterRegistry registry) {
         Cluster cluster = settings.cluster();
         this.admin = admin;
+        Membership membership = new Membership(cluster, admin);
+        membership.checkOthersAgree(StreamsProperties.sessionTimeout(cluster));
         Layout layout = Layout.prepare(cluster, new Topics(admin, cluster.topics()));
         LogStartCheck logStarts = new LogStartCheck(cluster, admin);
         logStarts.run();
@@ -62,27 +57,32 @@ public final class Service implements AutoCloseable {
         Properties properties = StreamsProperties.of(
                 cluster, settings.engine().cascadeLimit(), layout.recordBytes(), settings.stateFolder());
         properties.put(StreamsConfig.APPLICATION_SERVER_CONFIG, settings.advertised());
-        // As a static member, an instance that was killed has its tasks back as soon as it starts.
-        properties.putIfAbsent(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instanceId(settings.stateFolder()));
+        properties.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, membership.id(settings.stateFolder()));
         closeTimeout = StreamsProperties.transactionTimeout(settings.engine().cascadeLimit());
         meters = new Meters(registry);
         streams = new KafkaStreams(ToppleTopology.of(settings, layout, meters), properties);
         queries = new Queries(streams, settings, layout);
         streamsMetrics = new KafkaStreamsMetrics(streams);
         streams.setStateListener((next, previous) -> rebalanced.set(true));
-        streams.setUncaughtExceptionHandler(this::onThreadFailure);
+        streams.setUncaughtExceptionHandler(new ThreadFailures(failure));
+        streams.setGlobalStateRestoreListener(new RestoreReport(layout, registry));
         streams.start();
 
         Gauge.builder("topple.lag.records", this::lag)
                 .description("Records of the hook topics and the journal that this instance has yet to fetch")
                 .register(registry);
         streamsMetrics.bindTo(registry);
-        TransactionReaper reaper = new TransactionReaper(admin, cluster.applicationId());
+        TransactionReaper reaper = new TransactionReaper(admin, cluster.applicationId(), membership);
         every(Duration.ofMillis(500), "look for the transactions of departed instances", () -> {
-            if (rebalanced.get()) {
-                boolean settled = isReady();
-                reaper.reap();
-                rebalanced.set(!settled || !isReady());
+            if (rebalanced.getAndSet(false)) {
+                boolean done = false;
+                try {
+                    boolean settled = isReady();
+                    reaper.reap();
+                    done = settled;
+                } finally {
+                    rebalanced.compareAndSet(false, !done);
+                }
             }
         });
         every(Duration.ofMinutes(1), "check the hook topics for expired records", logStarts::run);
@@ -127,17 +127,6 @@ public final class Service implements AutoCloseable {
                 .sum();
     }
 
-    private StreamThreadExceptionResponse onThreadFailure(Throwable error) {
-        if (Throwables.getCausalChain(error).stream().anyMatch(RetriableException.class::isInstance)) {
-            LOG.warn(
-                    "Starting a stream thread again: {}",
-                    Throwables.getRootCause(error).toString());
-            return StreamThreadExceptionResponse.REPLACE_THREAD;
-        }
-        failure.complete(error);
-        return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-    }
-
     @SuppressWarnings("FutureReturnValueIgnored") // The task catches what it throws.
     private void every(Duration interval, String what, Runnable task) {
         watchers.scheduleWithFixedDelay(
@@ -152,19 +141,6 @@ public final class Service implements AutoCloseable {
                 interval.toMillis(),
                 interval.toMillis(),
                 TimeUnit.MILLISECONDS);
-    }
-
-    private static String instanceId(Path stateFolder) {
-        Path file = stateFolder.resolve("instance-id");
-        try {
-            if (!Files.exists(file) || Files.size(file) == 0) {
-                Files.createDirectories(stateFolder);
-                Files.writeString(file, UUID.randomUUID().toString());
-            }
-            return Files.readString(file).strip();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** Finishes the open transaction, and hands the tasks to the other instances. */

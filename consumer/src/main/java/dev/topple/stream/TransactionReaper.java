@@ -1,7 +1,6 @@
 package dev.topple.stream;
 
 import static dev.topple.kafka.ClusterException.await;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.List;
@@ -24,13 +23,13 @@ final class TransactionReaper {
     private static final Logger LOG = LoggerFactory.getLogger(TransactionReaper.class);
 
     private final Admin admin;
-    private final String applicationId;
+    private final Membership membership;
     /** Streams calls a thread's producer {@code app-process-n}, and its consumer {@code app-process-StreamThread-n-consumer}. */
     private final Pattern transactionalId;
 
-    TransactionReaper(Admin admin, String applicationId) {
+    TransactionReaper(Admin admin, String applicationId, Membership membership) {
         this.admin = admin;
-        this.applicationId = applicationId;
+        this.membership = membership;
         transactionalId = Pattern.compile(
                 "(" + Pattern.quote(applicationId) + "-\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})-(\\d+)");
     }
@@ -49,13 +48,7 @@ final class TransactionReaper {
             return;
         }
         Set<String> members =
-                requireNonNull(await(admin.describeConsumerGroups(List.of(applicationId))
-                                        .all())
-                                .get(applicationId))
-                        .members()
-                        .stream()
-                        .map(MemberDescription::clientId)
-                        .collect(toSet());
+                membership.members().stream().map(MemberDescription::clientId).collect(toSet());
         List<String> departed = open.stream()
                 .filter(id -> !members.contains(id.group(1) + "-StreamThread-" + id.group(2) + "-consumer"))
                 .map(Matcher::group)

@@ -1,6 +1,7 @@
 package dev.topple.pipeline;
 
 import com.google.common.collect.Streams;
+import com.google.common.primitives.Longs;
 import dev.topple.graph.GraphState;
 import dev.topple.model.command.Action;
 import dev.topple.model.entity.Source;
@@ -16,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  * these, records that come again are not applied again, and records that expired unread are noticed.
  *
  * <pre>
- * POSITIONS     topic | partition           offset | slice | newest timestamp | the last jump, from and to
+ * POSITIONS     topic | partition           offset | slice | newest timestamp | the last jump, from and to |
+ *                                           when the topic was made anew, and the newest timestamp before that
+ * POSITIONS     topic | partition | 0       the log start that was last checked
  * LOST_RANGES   topic | partition | first   last
  * </pre>
  */
@@ -33,7 +36,16 @@ public final class Positions {
         }
     }
 
-    private record Position(long offset, int slice, long newestTimestamp, long jumpFrom, long jumpTo) {}
+    private record Position(
+            long offset,
+            int slice,
+            long newestTimestamp,
+            long jumpFrom,
+            long jumpTo,
+            long renewedAt,
+            long formerTimestamp) {
+        static final Position NONE = new Position(-1, 0, Long.MIN_VALUE, 0, 0, 0, 0);
+    }
 
     private final Rows rows;
 
@@ -45,49 +57,50 @@ public final class Positions {
     boolean advance(Input record) {
         Source source = record.source();
         Position last = get(source.topic(), source.partition());
-        Position next = new Position(source.offset(), record.slice(), record.timestamp(), 0, 0);
-        if (last != null) {
-            boolean behind = source.offset() < last.offset()
-                    || (source.offset() == last.offset() && record.slice() <= last.slice());
-            if (behind && record.timestamp() <= last.newestTimestamp()) {
-                return false;
-            }
-            // The marker of a transaction takes one offset, which is no jump.
-            boolean jumps = source.offset() - last.offset() > 2;
-            next = new Position(
-                    source.offset(),
-                    record.slice(),
-                    Math.max(record.timestamp(), last.newestTimestamp()),
-                    jumps ? last.offset() + 1 : last.jumpFrom(),
-                    jumps ? source.offset() : last.jumpTo());
+        boolean behind =
+                source.offset() < last.offset() || (source.offset() == last.offset() && record.slice() <= last.slice());
+        boolean ofFormerTopic = record.receivedAt() < last.renewedAt() && record.timestamp() <= last.formerTimestamp();
+        if (ofFormerTopic || (behind && record.timestamp() <= last.newestTimestamp())) {
+            return false;
         }
+        if (behind) {
+            last = new Position(-1, 0, last.newestTimestamp(), 0, 0, record.receivedAt(), last.newestTimestamp());
+            rows.remove(Space.POSITIONS.group(), checkedKey(source.topic(), source.partition()));
+        }
+        boolean jumps = source.offset() - last.offset() > 1;
         rows.put(
                 Space.POSITIONS.group(),
                 key(source.topic(), source.partition()).done(),
                 new Encoder(32)
-                        .number(next.offset())
-                        .number(next.slice())
-                        .number(next.newestTimestamp())
-                        .number(next.jumpFrom())
-                        .number(next.jumpTo())
+                        .number(source.offset())
+                        .number(record.slice())
+                        .number(Math.max(record.timestamp(), last.newestTimestamp()))
+                        .number(jumps ? last.offset() + 1 : last.jumpFrom())
+                        .number(jumps ? source.offset() : last.jumpTo())
+                        .number(last.renewedAt())
+                        .number(last.formerTimestamp())
                         .done());
         return true;
     }
 
-    /** Notes a loss if the partition now starts beyond where reading had got to. */
+    /** Notes a loss if the partition now starts beyond where reading had got to. Each loss is noted once. */
     @Nullable
     LostRange check(Action.CheckLogStart start) {
         Position last = get(start.topic(), start.partition());
-        long first = start.committed();
-        if (first < 0 && last != null) {
-            // Reading may have gone on at the new start before this command came.
-            first = (last.jumpFrom() < start.offset() && start.offset() <= last.jumpTo())
-                    ? last.jumpFrom()
-                    : last.offset() + 1;
-        }
-        if (first < 0 || first >= start.offset()) {
+        // Reading may have gone on at the new start before this command came.
+        long unread = (last.jumpFrom() < start.offset() && start.offset() <= last.jumpTo())
+                ? last.jumpFrom()
+                : last.offset() + 1;
+        byte[] checkedKey = checkedKey(start.topic(), start.partition());
+        byte[] checked = rows.get(Space.POSITIONS.group(), checkedKey);
+        long first = Longs.max(unread, start.committed(), checked == null ? 0 : new Decoder(checked).number());
+        if (first >= start.offset()) {
             return null;
         }
+        rows.put(
+                Space.POSITIONS.group(),
+                checkedKey,
+                new Encoder(8).number(start.offset()).done());
         rows.put(
                 Space.LOST_RANGES.group(),
                 key(start.topic(), start.partition()).number(first).done(),
@@ -111,16 +124,20 @@ public final class Positions {
         return count;
     }
 
-    private @Nullable Position get(String topic, int partition) {
+    private Position get(String topic, int partition) {
         byte[] value = rows.get(Space.POSITIONS.group(), key(topic, partition).done());
         if (value == null) {
-            return null;
+            return Position.NONE;
         }
         Decoder in = new Decoder(value);
-        return new Position(in.number(), in.count(), in.number(), in.number(), in.number());
+        return new Position(in.number(), in.count(), in.number(), in.number(), in.number(), in.number(), in.number());
     }
 
     private static Encoder key(String topic, int partition) {
         return new Encoder(topic.length() + 2).text(topic).number(partition);
+    }
+
+    private static byte[] checkedKey(String topic, int partition) {
+        return key(topic, partition).number(0).done();
     }
 }
