@@ -8,9 +8,12 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.topple.fixtures.Messages;
 import dev.topple.kafka.Cluster;
 import dev.topple.kafka.ClusterException;
+import dev.topple.kafka.CommandSender;
 import dev.topple.kafka.TopicReader;
 import dev.topple.kafka.TopicSettings;
 import dev.topple.kafka.Topics;
+import dev.topple.model.command.Action;
+import dev.topple.model.command.Command;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.wire.HookWriter;
 import dev.topple.settings.ClusterSettings;
@@ -21,7 +24,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -70,6 +75,12 @@ final class Deployment implements AutoCloseable {
         return this;
     }
 
+    @CanIgnoreReturnValue
+    Deployment unset(String key) {
+        settings.remove(key);
+        return this;
+    }
+
     /** Creates the hook topics too. */
     @CanIgnoreReturnValue
     Deployment estate(String estate, int partitions, String... topics) {
@@ -110,6 +121,11 @@ final class Deployment implements AutoCloseable {
         return adopt(ToppleProcess.start(arguments("run", "--data-dir", dataFolder.toString())));
     }
 
+    /** As {@link #start(Path)}, for heavy work: with the JVM's usual compilers and collector, and this heap. */
+    ToppleProcess start(Path dataFolder, String heap) {
+        return adopt(new ToppleProcess(List.of("-Xmx" + heap), arguments("run", "--data-dir", dataFolder.toString())));
+    }
+
     /** Starts an instance with no local state, and returns its URL once it is ready. */
     @CanIgnoreReturnValue
     String run() {
@@ -128,14 +144,24 @@ final class Deployment implements AutoCloseable {
     }
 
     void send(List<? extends HookMessage> messages) {
-        send(
-                hookTopic(),
-                0,
-                messages.stream()
-                        .flatMap(message ->
-                                HookWriter.records(Messages.json(message, ++time), HookWriter.MAX_RECORD_BYTES)
-                                        .stream())
-                        .toList());
+        send(hookTopic(), 0, encode(messages));
+    }
+
+    /** The records that a hook would send, each message a millisecond after the last. */
+    List<byte[]> encode(List<? extends HookMessage> messages) {
+        return messages.stream()
+                .flatMap(message -> HookWriter.records(json(message), HookWriter.MAX_RECORD_BYTES).stream())
+                .toList();
+    }
+
+    /** Stamped a millisecond after the last message. */
+    byte[] json(HookMessage message) {
+        return Messages.json(message, tick());
+    }
+
+    /** The time of the next message. */
+    long tick() {
+        return ++time;
     }
 
     void send(String topic, int partition, List<byte[]> records) {
@@ -143,6 +169,26 @@ final class Deployment implements AutoCloseable {
                 .map(value -> producer.get().send(new ProducerRecord<>(topic, partition, null, value)))
                 .toList()
                 .forEach(ClusterException::await);
+    }
+
+    /** Returns once the broker has it. */
+    void command(Action action) {
+        try (CommandSender sender = new CommandSender(cluster())) {
+            sender.send(cluster().estates().get(0).name(), Command.of("operator", System.currentTimeMillis(), action));
+        }
+    }
+
+    /** Makes an admin call, and waits for its answer. */
+    @CanIgnoreReturnValue
+    <T> T admin(Function<Admin, Future<T>> call) {
+        try (Admin admin = cluster().admin()) {
+            return ClusterException.await(call.apply(admin));
+        }
+    }
+
+    /** Throws, with its output, if an instance has ended although no test told it to. */
+    void checkAlive() {
+        processes.forEach(ToppleProcess::checkAlive);
     }
 
     /** All that is committed to a topic. */

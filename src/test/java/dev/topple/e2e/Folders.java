@@ -24,6 +24,14 @@ final class Folders {
 
     private Folders() {}
 
+    static void wipe(Path folder) {
+        try {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     static Path fresh(String prefix) {
         try {
             return Files.createTempDirectory(ROOT, prefix + "-");

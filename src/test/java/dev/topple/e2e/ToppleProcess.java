@@ -18,12 +18,13 @@ import java.util.regex.Pattern;
 
 /** A command of Topple in a JVM of its own. */
 final class ToppleProcess implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofMinutes(2);
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("topple.patience", 120));
 
     private static final Pattern READY = Pattern.compile("[Rr]eady at (\\S+)[,.]\\s");
 
     private final Process process;
     private final Path log;
+    private volatile boolean meantToEnd;
 
     ToppleProcess(List<String> jvmOptions, List<String> arguments) {
         log = Folders.fresh("log").resolve("output.txt");
@@ -79,7 +80,14 @@ final class ToppleProcess implements AutoCloseable {
         return process.isAlive();
     }
 
+    void checkAlive() {
+        if (!meantToEnd && !process.isAlive()) {
+            throw new AssertionError("A process has ended with status " + process.exitValue() + ":\n" + output());
+        }
+    }
+
     int awaitExit() {
+        meantToEnd = true;
         await().atMost(PATIENCE).pollInterval(Duration.ofMillis(20)).until(() -> !process.isAlive());
         return process.exitValue();
     }
@@ -90,9 +98,35 @@ final class ToppleProcess implements AutoCloseable {
         return awaitExit();
     }
 
+    /** Sends a signal such as {@code STOP} or {@code CONT}. */
+    void signal(String name) {
+        try {
+            assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid())
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue())
+                    .isZero();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The value of a metric that has no labels. */
+    long metric(String name) {
+        return (long) Http.get(awaitReady() + "/metrics")
+                .body()
+                .lines()
+                .filter(line -> line.startsWith(name + " "))
+                .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** SIGKILL. */
     @Override
     public void close() {
+        meantToEnd = true;
         process.destroyForcibly().onExit().join();
     }
 }
