@@ -94,13 +94,13 @@ final class DeadLetterRoutes {
         List<Placed> found = new ArrayList<>();
         for (long to = before, span = 2L * count; to > start && found.size() < count; to -= span, span *= 4) {
             Queue<Placed> last = EvictingQueue.create(count - found.size());
-            topic.read(partition, Math.max(start, to - span), to, record -> {
-                DeadLetterView letter =
-                        DeadLetterTopic.isLetter(record) ? DeadLetterTopic.view(record, PREVIEW_BYTES) : null;
-                if (letter != null && wanted.test(letter)) {
-                    last.add(new Placed(partition, record.offset(), letter));
-                }
-            });
+            topic.read(
+                    partition,
+                    Math.max(start, to - span),
+                    to,
+                    record -> DeadLetterTopic.letter(record, PREVIEW_BYTES)
+                            .filter(wanted)
+                            .ifPresent(letter -> last.add(new Placed(partition, record.offset(), letter))));
             found.addAll(Lists.reverse(List.copyOf(last)));
         }
         return found;

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -123,8 +124,12 @@ final class DeadLetterTopic implements AutoCloseable {
                 .orElseThrow(() -> new ApiException(ApiException.NOT_FOUND, "Cannot find the dead letter " + id + "."));
     }
 
-    /** False for the other parts of a split message. */
-    static boolean isLetter(ConsumerRecord<byte[], byte[]> record) {
+    /** Empty for the other parts of a split message. */
+    static Optional<DeadLetterView> letter(ConsumerRecord<byte[], byte[]> record, int shownBytes) {
+        return isLetter(record) ? Optional.of(view(record, shownBytes)) : Optional.empty();
+    }
+
+    private static boolean isLetter(ConsumerRecord<byte[], byte[]> record) {
         return JournalHeaders.text(record.headers(), JournalHeaders.REASON) != null;
     }
 

@@ -78,10 +78,7 @@ final class Retrying {
         Command mark = dispatch.command(MARK);
         call.backend().send(sender -> {
             Map<String, String> estateOfSplit = new HashMap<>();
-            BiConsumer<ConsumerRecord<byte[], byte[]>, String> letters = (record, estate) -> {
-                resend(sender, estate, record);
-                sent.incrementAndGet();
-            };
+
             // The other parts go first, so that a split message is completed, and applied, in its letter's place.
             forEachChosen(request.all(), named, wanted, end, (record, estate) -> {
                 if (isSplit(record)) {
@@ -96,7 +93,10 @@ final class Retrying {
                                         JournalHeaders.text(record.headers(), JournalHeaders.PART_OF)))
                                 .ifPresent(estate -> resend(sender, estate, record)));
             }
-            forEachChosen(request.all(), named, wanted, end, letters);
+            forEachChosen(request.all(), named, wanted, end, (record, estate) -> {
+                resend(sender, estate, record);
+                sent.incrementAndGet();
+            });
             dispatch.send(sender, mark);
         });
         return outcome(mark.id(), end, sent.get());
@@ -116,12 +116,10 @@ final class Retrying {
             Predicate<DeadLetterView> wanted,
             List<Long> end,
             BiConsumer<ConsumerRecord<byte[], byte[]>, String> each) {
-        Consumer<ConsumerRecord<byte[], byte[]>> offer = record -> {
-            DeadLetterView letter = DeadLetterTopic.isLetter(record) ? DeadLetterTopic.view(record, 0) : null;
-            if (letter != null && letter.estate() != null && wanted.test(letter) && !(all && letter.retried())) {
-                each.accept(record, letter.estate());
-            }
-        };
+        Consumer<ConsumerRecord<byte[], byte[]>> offer = record -> DeadLetterTopic.letter(record, 0)
+                .filter(wanted.and(letter -> !(all && letter.retried())))
+                .map(DeadLetterView::estate)
+                .ifPresent(estate -> each.accept(record, estate));
         if (all) {
             topic.read(topic.start(), end, offer);
         } else {
@@ -157,12 +155,17 @@ final class Retrying {
         }
         AtomicLong refused = new AtomicLong();
         List<String> notes = new ArrayList<>();
-        topic.read(since, end, record -> {
-            DeadLetterView letter = DeadLetterTopic.isLetter(record) ? DeadLetterTopic.view(record, 0) : null;
-            if (letter != null && letter.retried() && refused.incrementAndGet() <= MAX_NOTES) {
-                notes.add("Refused again as " + letter.id() + ", " + letter.reason() + ": " + letter.detail());
-            }
-        });
+        topic.read(
+                since,
+                end,
+                record -> DeadLetterTopic.letter(record, 0)
+                        .filter(DeadLetterView::retried)
+                        .ifPresent(letter -> {
+                            if (refused.incrementAndGet() <= MAX_NOTES) {
+                                notes.add("Refused again as " + letter.id() + ", " + letter.reason() + ": "
+                                        + letter.detail());
+                            }
+                        }));
         return new CommandView(
                 true, ImmutableMap.of("sent", (long) sent, "refusedAgain", refused.get()), notes, null, url);
     }
