@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -136,6 +137,7 @@ final class Contestant implements AutoCloseable {
     Run run(Iterable<byte[]> records) {
         awaitQuiet();
         String marker = "marker-" + ++markers + "-end";
+        Duration cpuBefore = process.cpu();
         Stopwatch clock = Stopwatch.createStarted();
         CompletableFuture<Void> sending = CompletableFuture.runAsync(() -> {
             records.forEach(this::send);
@@ -150,7 +152,15 @@ final class Contestant implements AutoCloseable {
             }
             ended = new String(last, UTF_8).contains(marker);
         }
-        return new Run(clock.elapsed().toNanos() / 1e9, events - 1);
+        Run run = new Run(clock.elapsed().toNanos() / 1e9, events - 1);
+        System.err.printf(
+                Locale.ROOT,
+                "  %s: %,d events in %.1f s, with %.1f s of CPU%n",
+                cluster.applicationId(),
+                run.events(),
+                run.seconds(),
+                process.cpu().minus(cpuBefore).toMillis() / 1e3);
+        return run;
     }
 
     /** Sends the drops at 100 a second. Returns the seconds until each table's event, the last of its cascade, was visible. */

@@ -84,17 +84,6 @@ public final class Decoder {
         return Arrays.copyOfRange(buffer, advance(length()), position);
     }
 
-    /** Reads bytes that continue the first {@code shared} of {@code previous}. */
-    byte[] continuing(byte[] previous, int shared) {
-        int length = length();
-        if (shared > previous.length) {
-            throw damaged("a key shares more than there is");
-        }
-        byte[] bytes = Arrays.copyOf(previous, shared + length);
-        System.arraycopy(buffer, advance(length), bytes, shared, length);
-        return bytes;
-    }
-
     public <T> @Nullable T optional(Function<Decoder, T> reader) {
         return flag() ? reader.apply(this) : null;
     }

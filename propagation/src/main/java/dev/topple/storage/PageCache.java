@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +17,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The pages in use. Changed ones stay here until {@link #commit}, so {@link #rollback} only has to forget them. */
 final class PageCache {
-    private static final int CLEAN_PAGES = 256;
+    private static final int CLEAN_BYTES = 32 << 20;
+    /** What a page takes on the heap besides its rows. */
+    private static final int PAGE_OVERHEAD = 400;
+
+    /** A page, and the size at which it is counted. */
+    private static final class Cached {
+        final Page page;
+        int weight;
+
+        Cached(Page page) {
+            this.page = page;
+        }
+    }
 
     private final KeyValues store;
-    private final Map<Key, Page> pages = new LinkedHashMap<>(4 * CLEAN_PAGES, 0.75f, true);
-    private final Map<Key, Page> changed = new LinkedHashMap<>();
+    /** From the least recently used on. */
+    private final Map<Key, Cached> pages = new LinkedHashMap<>(64, 0.75f, true);
+
+    private final List<Page> changed = new ArrayList<>();
+    /** The last page of each space. A message goes back and forth between a few. */
+    private final @Nullable Page[] recent = new Page[256];
+
+    private long cleanBytes;
 
     PageCache(KeyValues store) {
         this.store = store;
@@ -27,30 +47,43 @@ final class PageCache {
 
     /** An empty page if the store has none. */
     Page get(byte[] key) {
+        Page last = recent[key[0] & 0xFF];
+        if (last != null && Arrays.equals(last.key, key)) {
+            return last;
+        }
         Key lookup = new Key(key);
-        Page page = pages.get(lookup);
-        if (page == null) {
-            page = changed.get(lookup);
-        }
-        if (page == null) {
+        Cached cached = pages.get(lookup);
+        if (cached == null) {
             byte[] record = read(() -> store.get(key));
-            page = record == null ? new Page(key) : Page.decode(key, record);
-        } else {
-            return page;
+            cached = new Cached(record == null ? new Page(key) : Page.decode(key, record));
+            pages.put(lookup, cached);
+            weigh(cached);
         }
-        if (!page.isHeavy()) {
-            pages.put(lookup, page);
-            if (pages.size() > CLEAN_PAGES) {
-                pages.remove(pages.keySet().iterator().next());
-            }
-        }
-        return page;
+        recent[key[0] & 0xFF] = cached.page;
+        return cached.page;
     }
 
     void change(Page page) {
         if (!page.dirty) {
             page.dirty = true;
-            changed.put(new Key(page.key), page);
+            changed.add(page);
+        }
+    }
+
+    /** Forgets the clean pages that do not fit. The caller must hold no page. */
+    void trim() {
+        if (cleanBytes <= CLEAN_BYTES) {
+            return;
+        }
+        Arrays.fill(recent, null);
+        for (Iterator<Cached> oldest = pages.values().iterator();
+                oldest.hasNext() && cleanBytes > CLEAN_BYTES / 16 * 15; ) {
+            Cached cached = oldest.next();
+            cleanBytes -= cached.weight;
+            cached.weight = 0;
+            if (!cached.page.dirty) {
+                oldest.remove();
+            }
         }
     }
 
@@ -62,7 +95,7 @@ final class PageCache {
     List<byte[]> keys(byte[] from, byte[] to, int limit) {
         NavigableSet<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
         keys.addAll(requireNonNull(read(() -> store.keys(from, to, limit))));
-        for (Page page : changed.values()) {
+        for (Page page : changed) {
             if (!page.stored
                     && Arrays.compareUnsigned(from, page.key) <= 0
                     && Arrays.compareUnsigned(page.key, to) <= 0) {
@@ -73,23 +106,28 @@ final class PageCache {
     }
 
     void commit() {
-        changed.forEach((key, page) -> {
+        for (Page page : changed) {
             boolean empty = page.size() == 0;
             if (page.stored || !empty) {
                 write(page.key, empty ? null : page.encode());
             }
             page.stored = !empty;
             page.dirty = false;
-            if (page.isHeavy()) {
-                pages.remove(key);
-            }
-        });
+            weigh(requireNonNull(pages.get(new Key(page.key))));
+        }
         changed.clear();
     }
 
     void rollback() {
-        changed.keySet().forEach(pages::remove);
+        Arrays.fill(recent, null);
+        changed.forEach(page -> cleanBytes -= requireNonNull(pages.remove(new Key(page.key))).weight);
         changed.clear();
+    }
+
+    private void weigh(Cached cached) {
+        int weight = PAGE_OVERHEAD + cached.page.bytes();
+        cleanBytes += weight - cached.weight;
+        cached.weight = weight;
     }
 
     private void write(byte[] key, byte @Nullable [] record) {

@@ -30,27 +30,27 @@ public final class Rows {
     }
 
     public byte @Nullable [] get(byte[] group, byte[] key) {
-        Page page = pages.get(group);
+        Page page = root(group);
         for (int depth = 0; !page.leaf; depth++) {
             page = child(group, page, page.childFor(key), depth);
         }
         int index = page.search(key);
-        return index < 0 ? null : page.row(index).value();
+        return index < 0 ? null : page.value(index);
     }
 
     public void put(byte[] group, byte[] key, byte[] value) {
-        Page root = pages.get(group);
-        Row sibling = insert(root, root, new Row(key, value), 0);
+        Page root = root(group);
+        Row sibling = insert(root, root, key, value, 0);
         if (sibling != null) {
             Row lower = splitOff(root, root, 0);
             root.leaf = false;
-            root.add(0, lower);
-            root.add(1, sibling);
+            root.add(0, lower.key(), lower.value());
+            root.add(1, sibling.key(), sibling.value());
         }
     }
 
     public void remove(byte[] group, byte[] key) {
-        remove(group, pages.get(group), key, 0);
+        remove(group, root(group), key, 0);
     }
 
     public void removeAll(byte[] group, byte[] prefix) {
@@ -65,7 +65,7 @@ public final class Rows {
     public Iterator<Row> scan(byte[] group, byte[] prefix, byte[] from) {
         return batches(from, Row::key, start -> {
             List<Row> batch = new ArrayList<>();
-            collect(group, pages.get(group), prefix, start, batch, 0);
+            collect(group, root(group), prefix, start, batch, 0);
             return batch;
         });
     }
@@ -97,29 +97,35 @@ public final class Rows {
         pages.rollback();
     }
 
+    /** Every operation starts here, which is the one moment at which no page is in use. */
+    private Page root(byte[] group) {
+        pages.trim();
+        return pages.get(group);
+    }
+
     /** Returns the row that points at the page's new sibling, if it had to be split. */
-    private @Nullable Row insert(Page root, Page page, Row row, int depth) {
+    private @Nullable Row insert(Page root, Page page, byte[] key, byte[] value, int depth) {
         int index;
         if (page.leaf) {
-            index = page.search(row.key());
+            index = page.search(key);
             if (index < 0) {
                 index = -index - 1;
-                page.add(index, row);
-            } else if (Arrays.equals(page.row(index).value(), row.value())) {
+                page.add(index, key, value);
+            } else if (page.hasValue(index, value)) {
                 return null;
             } else {
-                page.set(index, row);
+                page.set(index, key, value);
             }
         } else {
-            index = page.childFor(row.key());
-            Row sibling = insert(root, child(root.key, page, index, depth), row, depth + 1);
+            index = page.childFor(key);
+            Row sibling = insert(root, child(root.key, page, index, depth), key, value, depth + 1);
             if (sibling == null) {
                 return null;
             }
-            page.add(++index, sibling);
+            page.add(++index, sibling.key(), sibling.value());
         }
         pages.change(page);
-        return page.isOverfull() ? splitOff(root, page, page.splitPoint(index)) : null;
+        return page.isOverfull(page == root) ? splitOff(root, page, page.splitPoint(index)) : null;
     }
 
     private Row splitOff(Page root, Page page, int from) {
@@ -128,7 +134,7 @@ public final class Rows {
         Page fresh = pages.get(pageKey(root.key, number));
         page.moveRows(from, fresh);
         pages.change(fresh);
-        return new Row(fresh.row(0).key(), number);
+        return new Row(fresh.key(0), number);
     }
 
     /** Returns true if that left the page empty. */
@@ -153,8 +159,8 @@ public final class Rows {
                 if (!collect(group, child(group, page, i, depth), prefix, from, batch, depth + 1)) {
                     return false;
                 }
-            } else if (batch.size() < BATCH && page.row(i).startsWith(prefix)) {
-                batch.add(page.row(i));
+            } else if (batch.size() < BATCH && page.keyStartsWith(i, prefix)) {
+                batch.add(new Row(page.key(i), page.value(i)));
             } else {
                 return false;
             }
@@ -163,7 +169,7 @@ public final class Rows {
     }
 
     private Page child(byte[] group, Page parent, int index, int depth) {
-        Page child = pages.get(pageKey(group, parent.row(index).value()));
+        Page child = pages.get(pageKey(group, parent.value(index)));
         if (child.size() == 0 || depth > MAX_HEIGHT) {
             throw Decoder.damaged("a page that it points to is missing");
         }

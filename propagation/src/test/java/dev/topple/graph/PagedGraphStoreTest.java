@@ -42,7 +42,7 @@ class PagedGraphStoreTest extends GraphStoreContract {
 
         assertThat(writes.by(engine, Hive.renameColumn("d.t", "c777", "x")))
                 .hasSizeLessThan(10)
-                .allSatisfy(bytes -> assertThat(bytes).isLessThan(8300));
+                .allSatisfy(bytes -> assertThat(bytes).isLessThan(7100));
     }
 
     private static List<String> columns(int count) {

@@ -91,7 +91,7 @@ class RowsTest {
             if (i % 100 == 0 || i > 49_000) {
                 rows.commit();
             }
-            assertThat(i <= 49_001 || store.written - before < 3 * 8300).isTrue();
+            assertThat(i <= 49_001 || store.written - before < 3 * 7100).isTrue();
         }
     }
 
