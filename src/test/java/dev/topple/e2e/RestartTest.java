@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code -Dtopple.restart.tables=999} makes the graph a million entities. */
 class RestartTest {
-    private static final int TABLES = Integer.getInteger("topple.restart.tables", 250);
+    private static final int TABLES = Integer.getInteger("topple.restart.tables", 800);
 
     @Test
     void readsOnlyTheTailOfTheChangelogAfterACrash() {

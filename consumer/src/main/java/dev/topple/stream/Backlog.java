@@ -27,7 +27,7 @@ final class Backlog {
     Backlog(GraphState state) {
         this.state = state;
         blobs = new Blobs(state.rows());
-        empty = !state.rows().scan(group, Rows.ALL).hasNext();
+        empty = state.rows().isEmpty(group);
     }
 
     boolean isEmpty() {
@@ -54,7 +54,7 @@ final class Backlog {
         Decoder in = new Decoder(requireNonNull(blobs.get(group, offset)));
         blobs.remove(group, offset);
         state.commit();
-        empty = !state.rows().scan(group, Rows.ALL).hasNext();
+        empty = state.rows().isEmpty(group);
         long timestamp = in.number();
         Record<byte[], byte[]> record =
                 new Record<>(in.optional(Decoder::bytes), in.optional(Decoder::bytes), timestamp);

@@ -57,7 +57,7 @@ final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> 
                 / 2;
         fenceable = false;
         String estate = layout.estate(context.taskId().partition());
-        GraphState state = GraphState.on(new StreamsKeyValues(store));
+        GraphState state = GraphState.on(StreamsKeyValues.of(store));
         output = new TaskOutput(settings, estate, state, context, meters);
         pipeline = new Pipeline(
                 new Engine(settings.rules(), settings.engine(), state),

@@ -74,7 +74,7 @@ public final class Queries {
     public <T> Answer<T> read(String estate, Function<Engine, T> query) {
         for (int attempt = 1; ; attempt++) {
             try {
-                KeyValues store = new StreamsKeyValues(streams.store(StoreQueryParameters.fromNameAndType(
+                KeyValues store = StreamsKeyValues.of(streams.store(StoreQueryParameters.fromNameAndType(
                                 Cluster.STORE, QueryableStoreTypes.<byte[], byte[]>keyValueStore())
                         .withPartition(partition(estate))));
                 long before = sequence(store);

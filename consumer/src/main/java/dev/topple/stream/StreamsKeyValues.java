@@ -2,6 +2,7 @@ package dev.topple.stream;
 
 import com.google.common.collect.Streams;
 import dev.topple.storage.KeyValues;
+import dev.topple.store.CompressedKeyValues;
 import java.util.List;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -10,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A Streams state store, as the engine sees it. */
 record StreamsKeyValues(ReadOnlyKeyValueStore<byte[], byte[]> store) implements KeyValues {
+    static KeyValues of(ReadOnlyKeyValueStore<byte[], byte[]> store) {
+        return new CompressedKeyValues(new StreamsKeyValues(store));
+    }
+
     @Override
     public byte @Nullable [] get(byte[] key) {
         return store.get(key);

@@ -2,6 +2,7 @@ package dev.topple.stream;
 
 import com.google.common.collect.ImmutableSet;
 import dev.topple.kafka.Cluster;
+import dev.topple.store.RocksDbTuning;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;

@@ -84,8 +84,12 @@ public final class PagedGraphStore implements GraphStore {
                 .octet((node.shell() ? SHELL : 0) | (node.deleted() ? DELETED : 0))
                 .number(symbols.number(node.typeName()))
                 .text(node.name());
+        byte[] group = group(Space.NODES, node.guid());
+        if (rows.isEmpty(group)) {
+            rows.knowEmpty(group(Space.BODIES, node.guid()));
+        }
         rows.put(
-                group(Space.NODES, node.guid()),
+                group,
                 slot(node.guid()),
                 node.stamp().write(out, symbols).number(node.version()).done());
     }

@@ -82,7 +82,7 @@ public final class Walk {
     }
 
     boolean hasReached(Guid guid) {
-        return closed.containsKey(guid) || open.containsKey(guid);
+        return open.containsKey(guid) || closed.containsKey(guid);
     }
 
     /** A shell is never written, so it is as new as its newest link. */

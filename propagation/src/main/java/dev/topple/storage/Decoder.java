@@ -26,6 +26,19 @@ public final class Decoder {
                 + ". Remove the data folder's state, so that it is rebuilt from the changelog.");
     }
 
+    /** Reads the byte with which a record starts, and refuses any format but the given one. */
+    public void version(int known) {
+        int version = octet();
+        if (version != known) {
+            throw new StoreException("Cannot read a state record of format " + version + ": this release reads format "
+                    + known + ". Run the release that wrote it, or a later one.");
+        }
+    }
+
+    public int position() {
+        return position;
+    }
+
     public int octet() {
         return buffer[advance(1)] & 0xFF;
     }

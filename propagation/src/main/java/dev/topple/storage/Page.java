@@ -10,7 +10,7 @@ import java.util.Arrays;
  * writing it cost little more than a copy.
  *
  * <pre>
- * version (1) | leaf flag | last page number used in the group (4 bytes, on the root) | rows in key order
+ * version (1) | leaf flag | small rewrites in a row | last page number used in the group (4 bytes, on the root) | rows in key order
  * row: key length (2 bytes) | value length (3 bytes) | key | value
  * </pre>
  *
@@ -19,12 +19,17 @@ import java.util.Arrays;
  */
 final class Page {
     private static final int VERSION = 1;
-    private static final int HEADER = 6;
+    private static final int HEADER = 7;
     private static final int ROW_HEADER = 5;
     /** A group stays one record up to this size, which holds a table of thirty columns. */
     private static final int WHOLE_GROUP_BYTES = 7000;
     /** The leaves of a larger group are small, because each new child of a parent rewrites one. */
     private static final int LEAF_BYTES = 1400;
+
+    /** A group that has been rewritten this often in a row for the sake of a row or two is cut into leaves as well. */
+    private static final int HOT = 6;
+
+    private static final int FEW_ROWS = 2;
 
     final byte[] key;
     boolean leaf = true;
@@ -38,6 +43,8 @@ final class Page {
     private int[] offsets = {HEADER};
 
     private int size;
+    private int smallRewrites;
+    private int changedRows;
 
     Page(byte[] key) {
         this.key = key;
@@ -46,14 +53,11 @@ final class Page {
 
     static Page decode(byte[] key, byte[] record) {
         Decoder in = new Decoder(record);
-        int version = in.octet();
-        if (version != VERSION) {
-            throw new StoreException("Cannot read a state record of format " + version + ": this release reads format "
-                    + VERSION + ". Run the release that wrote it, or a later one.");
-        }
+        in.version(VERSION);
         Page page = new Page(key);
         page.stored = true;
         page.leaf = in.flag();
+        page.smallRewrites = in.octet();
         page.lastPageNumber = (int) in.fixed(Integer.BYTES);
         page.data = record;
         page.shared = true;
@@ -71,8 +75,14 @@ final class Page {
     }
 
     byte[] encode() {
+        smallRewrites = changedRows <= FEW_ROWS ? Math.min(HOT, smallRewrites + 1) : 0;
+        changedRows = 0;
         data = Arrays.copyOf(data, bytes());
-        ByteBuffer.wrap(data).put((byte) VERSION).put((byte) (leaf ? 1 : 0)).putInt(lastPageNumber);
+        ByteBuffer.wrap(data)
+                .put((byte) VERSION)
+                .put((byte) (leaf ? 1 : 0))
+                .put((byte) smallRewrites)
+                .putInt(lastPageNumber);
         shared = true;
         return data;
     }
@@ -163,7 +173,8 @@ final class Page {
     }
 
     boolean isOverfull(boolean root) {
-        return bytes() > (root || !leaf ? WHOLE_GROUP_BYTES : LEAF_BYTES) && size >= (leaf ? 2 : 4);
+        return bytes() > ((root && smallRewrites < HOT) || !leaf ? WHOLE_GROUP_BYTES : LEAF_BYTES)
+                && size >= (leaf ? 2 : 4);
     }
 
     /** Where to cut: in the middle, or before a row that was appended, so that rows in order leave full pages. */
@@ -187,6 +198,7 @@ final class Page {
     }
 
     private void resize(int index, int length) {
+        changedRows++;
         int end = offsets[index + 1];
         int growth = offsets[index] + length - end;
         int used = bytes();

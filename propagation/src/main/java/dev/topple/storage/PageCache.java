@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The pages in use. Changed ones stay here until {@link #commit}, so {@link #rollback} only has to forget them. */
 final class PageCache {
-    private static final int CLEAN_BYTES = 32 << 20;
+    private static final int CLEAN_BYTES = 8 << 20;
     /** What a page takes on the heap besides its rows. */
     private static final int PAGE_OVERHEAD = 400;
 
@@ -47,6 +48,16 @@ final class PageCache {
 
     /** An empty page if the store has none. */
     Page get(byte[] key) {
+        return get(key, true);
+    }
+
+    /** For a key that the store is known not to have. Asking it would cost more than filling the page. */
+    @CanIgnoreReturnValue
+    Page getUnstored(byte[] key) {
+        return get(key, false);
+    }
+
+    private Page get(byte[] key, boolean mayBeStored) {
         Page last = recent[key[0] & 0xFF];
         if (last != null && Arrays.equals(last.key, key)) {
             return last;
@@ -54,7 +65,7 @@ final class PageCache {
         Key lookup = new Key(key);
         Cached cached = pages.get(lookup);
         if (cached == null) {
-            byte[] record = read(() -> store.get(key));
+            byte[] record = mayBeStored ? read(() -> store.get(key)) : null;
             cached = new Cached(record == null ? new Page(key) : Page.decode(key, record));
             pages.put(lookup, cached);
             weigh(cached);
@@ -142,7 +153,9 @@ final class PageCache {
         try {
             return reading.get();
         } catch (RuntimeException e) {
-            throw new StoreException("Cannot read the state store: " + e.getMessage(), e);
+            throw e instanceof StoreException
+                    ? e
+                    : new StoreException("Cannot read the state store: " + e.getMessage(), e);
         }
     }
 

@@ -49,6 +49,15 @@ public final class Rows {
         }
     }
 
+    public boolean isEmpty(byte[] group) {
+        return root(group).size() == 0;
+    }
+
+    /** Spares the next use of a group its read of the store. The caller must know that the group has no rows. */
+    public void knowEmpty(byte[] group) {
+        pages.getUnstored(group);
+    }
+
     public void remove(byte[] group, byte[] key) {
         remove(group, root(group), key, 0);
     }
@@ -131,7 +140,7 @@ public final class Rows {
     private Row splitOff(Page root, Page page, int from) {
         pages.change(root);
         byte[] number = new Encoder(5).number(++root.lastPageNumber).done();
-        Page fresh = pages.get(pageKey(root.key, number));
+        Page fresh = pages.getUnstored(pageKey(root.key, number));
         page.moveRows(from, fresh);
         pages.change(fresh);
         return new Row(fresh.key(0), number);

@@ -1,4 +1,4 @@
-package dev.topple.stream;
+package dev.topple.store;
 
 import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
@@ -9,7 +9,7 @@ import org.rocksdb.CompressionType;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 
-/** Sizes RocksDB for records of a few kilobytes that are read by key. Each graph takes some 200 MiB outside the heap. */
+/** Sizes RocksDB for records of a kilobyte or two that come compressed and are read by key. Each graph takes some 150 MiB outside the heap. */
 public final class RocksDbTuning implements RocksDBConfigSetter {
     private final Cache cache = new LRUCache(64 << 20);
 
@@ -19,11 +19,10 @@ public final class RocksDbTuning implements RocksDBConfigSetter {
     public void setConfig(String storeName, Options options, Map<String, Object> configs) {
         options.setTableFormatConfig(((BlockBasedTableConfig) options.tableFormatConfig())
                 .setBlockCache(cache)
-                .setBlockSize(16 << 10));
-        options.setCompressionType(CompressionType.LZ4_COMPRESSION).setCompactionStyle(CompactionStyle.LEVEL);
-        options.setWriteBufferSize(48 << 20)
-                .setMemtablePrefixBloomSizeRatio(0.02)
-                .setMemtableWholeKeyFiltering(true);
+                .setBlockSize(4 << 10));
+        options.setCompressionType(CompressionType.NO_COMPRESSION).setCompactionStyle(CompactionStyle.LEVEL);
+        options.setWriteBufferSize(24 << 20).setMaxWriteBufferNumber(4).setLevel0FileNumCompactionTrigger(8);
+        options.setMemtablePrefixBloomSizeRatio(0.02).setMemtableWholeKeyFiltering(true);
     }
 
     @Override

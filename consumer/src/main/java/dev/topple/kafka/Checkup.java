@@ -1,0 +1,150 @@
+package dev.topple.kafka;
+
+import static dev.topple.kafka.ClusterException.await;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a cluster with what Topple needs of it. Each check gives the problem, or nothing. It creates no topic. */
+public final class Checkup {
+    /** The first to list transactions, which a quick failover needs. */
+    public static final String LEAST_BROKER_VERSION = "3.0";
+
+    public static final ImmutableSet<AclOperation> ON_HOOK_TOPICS =
+            Sets.immutableEnumSet(AclOperation.READ, AclOperation.DESCRIBE_CONFIGS);
+    public static final ImmutableSet<AclOperation> ON_OWN_TOPICS =
+            Sets.immutableEnumSet(AclOperation.READ, AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
+
+    private final Cluster cluster;
+    private final Admin admin;
+    private final Topics topics;
+
+    /** Throws if the cluster cannot be reached. */
+    public Checkup(Cluster cluster, Admin admin) {
+        this.cluster = cluster;
+        this.admin = admin;
+        this.topics = new Topics(admin, cluster.topics());
+        await(admin.describeCluster().nodes());
+    }
+
+    /** The size of record that Topple's topics must take, as far as the hook topics can be seen. */
+    public int recordBytes() {
+        try {
+            return Layout.recordBytes(cluster, topics);
+        } catch (AuthorizationException e) {
+            return TopicPlan.recordBytes(0);
+        }
+    }
+
+    public Optional<String> hookTopic(String topic) {
+        return checking(() -> topics.partitions(topic) == 0 ? "it does not exist" : deniedOn(topic, ON_HOOK_TOPICS));
+    }
+
+    public Optional<String> ownTopic(TopicPlan plan) {
+        return checking(() -> {
+            int partitions = topics.partitions(plan.name());
+            if (partitions == 0) {
+                return topics.mayCreate(plan) ? null : "it does not exist, and Topple may not create it";
+            }
+            String denied = deniedOn(plan.name(), ON_OWN_TOPICS);
+            if (denied != null) {
+                return denied;
+            }
+            Config config = topics.config(plan.name());
+            if (plan.exactPartitions() && partitions != plan.partitions()) {
+                return "it has " + partitions + " partitions";
+            }
+            String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
+            if (plan.exactPartitions() && !policy.equals(plan.config().get(TopicConfig.CLEANUP_POLICY_CONFIG))) {
+                return "its cleanup.policy is " + policy;
+            }
+            int bytes = topics.maxRecordBytes(plan.name());
+            return bytes < plan.recordBytes() ? "its max.message.bytes is " + bytes : null;
+        });
+    }
+
+    public boolean exists(String topic) {
+        return checking(() -> topics.partitions(topic) == 0 ? "missing" : null).isEmpty();
+    }
+
+    public Optional<String> group() {
+        return checking(() -> {
+            try {
+
+                Set<AclOperation> allowed = requireNonNull(await(admin.describeConsumerGroups(
+                                                List.of(cluster.applicationId()),
+                                                new DescribeConsumerGroupsOptions().includeAuthorizedOperations(true))
+                                        .all())
+                                .get(cluster.applicationId()))
+                        .authorizedOperations();
+                return allowed == null || allowed.contains(AclOperation.READ) ? null : "Read is denied";
+            } catch (GroupIdNotFoundException e) {
+                return null;
+            }
+        });
+    }
+
+    /** Starts a producer under an id of Topple's prefix that no instance has, which the broker soon forgets. */
+    public Optional<String> transactions(Duration timeout) {
+        return checking(() -> {
+            await(admin.listTransactions().all());
+            Map<String, String> properties = new HashMap<>(cluster.properties());
+            properties.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, cluster.applicationId() + "-doctor");
+            properties.putIfAbsent(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, String.valueOf(timeout.toMillis()));
+            try (KafkaProducer<byte[], byte[]> producer = new Cluster(
+                            cluster.bootstrapServers(),
+                            cluster.applicationId(),
+                            properties,
+                            cluster.topics(),
+                            cluster.estates())
+                    .producer()) {
+                producer.initTransactions();
+                return null;
+            }
+        });
+    }
+
+    private @Nullable String deniedOn(String topic, Set<AclOperation> needed) {
+        Set<AclOperation> allowed = requireNonNull(await(admin.describeTopics(
+                                        List.of(topic), new DescribeTopicsOptions().includeAuthorizedOperations(true))
+                                .allTopicNames())
+                        .get(topic))
+                .authorizedOperations();
+        return allowed == null || allowed.containsAll(needed) ? null : "denied: " + Sets.difference(needed, allowed);
+    }
+
+    private static Optional<String> checking(Supplier<@Nullable String> check) {
+        try {
+            return Optional.ofNullable(check.get());
+        } catch (UnsupportedVersionException e) {
+            return Optional.of("the broker is older than " + LEAST_BROKER_VERSION);
+        } catch (KafkaException e) {
+            return Optional.of(
+                    Throwables.getRootCause(e) instanceof AuthorizationException
+                            ? "access is denied"
+                            : String.valueOf(Throwables.getRootCause(e).getMessage()));
+        }
+    }
+}
