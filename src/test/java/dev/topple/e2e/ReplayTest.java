@@ -27,8 +27,15 @@ class ReplayTest {
     @BeforeAll
     static void serve() {
         topple = new Deployment(Kafka.address());
-        topple.estate("default", 1, topple.hookTopic(), trinoTopic()).set("topics.documents", "on").run();
-        topple.send(trinoTopic(), 0, List.of(Messages.json(Trino.schema("d"), START + 2000), Messages.json(Trino.table("d.t", "a"), START + 3000)));
+        topple.estate("default", 1, topple.hookTopic(), trinoTopic())
+                .set("topics.documents", "on")
+                .run();
+        topple.send(
+                trinoTopic(),
+                0,
+                List.of(
+                        Messages.json(Trino.schema("d"), START + 2000),
+                        Messages.json(Trino.table("d.t", "a"), START + 3000)));
         List<byte[]> hive = new ArrayList<>(List.of(Messages.json(Hive.database("d"), START)));
         hive.addAll(HookWriter.records(Messages.json(Hive.table("d.t", "a"), START + 1000), 300));
         hive.add(Messages.json(Hive.dropTable("d.t"), START + 4000));
@@ -36,7 +43,11 @@ class ReplayTest {
         topple.send(topple.hookTopic(), 0, hive);
         topple.settle();
         topple.command(new Action.Republish());
-        served = await().atMost(ToppleProcess.PATIENCE).until(() -> topple.events(topple.topics().entities()), events -> events.stream().anyMatch(event -> event.operation().equals("ENTITY_UPDATE")));
+        served = await().atMost(ToppleProcess.PATIENCE)
+                .until(
+                        () -> topple.events(topple.topics().entities()),
+                        events -> events.stream()
+                                .anyMatch(event -> event.operation().equals("ENTITY_UPDATE")));
     }
 
     @AfterAll
@@ -51,15 +62,23 @@ class ReplayTest {
 
     @Test
     void overHookTopicsItMergesByTime() {
-        assertThat(replay("--topic", trinoTopic(), "--topic", topple.hookTopic(), "--to", at(3500))).extracting(Event::entity).containsExactly(
-                "hive_db d@primary", "hive_table d.t@primary", "hive_storagedesc d.t@primary_storage", "hive_column d.t.a@primary",
-                "trino_schema lake.d@trino", "trino_table lake.d.t@trino", "trino_column lake.d.t.a@trino");
+        assertThat(replay("--topic", trinoTopic(), "--topic", topple.hookTopic(), "--to", at(3500)))
+                .extracting(Event::entity)
+                .containsExactly(
+                        "hive_db d@primary",
+                        "hive_table d.t@primary",
+                        "hive_storagedesc d.t@primary_storage",
+                        "hive_column d.t.a@primary",
+                        "trino_schema lake.d@trino",
+                        "trino_table lake.d.t@trino",
+                        "trino_column lake.d.t.a@trino");
     }
 
     @Test
     void buildsTheGraphFromTheStartButEmitsFromLaterAndUnderOtherRules() {
         assertThat(replay("--from", at(4000)).stream().filter(Event::isDelete)).hasSize(5);
-        assertThat(replay("--from", at(4000), "--no-patches").stream().filter(Event::isDelete)).hasSize(3);
+        assertThat(replay("--from", at(4000), "--no-patches").stream().filter(Event::isDelete))
+                .hasSize(3);
         assertThat(replay("--to", "1")).isEqualTo(served.subList(0, 1));
     }
 
@@ -71,7 +90,8 @@ class ReplayTest {
         assertThat(topple.events(prefix + "entities")).isEqualTo(served);
         assertThat(topple.records(prefix + "documents")).hasSameSizeAs(served);
         assertThat(topple.cli("replay", "--output-prefix", prefix).err()).contains("it has been written to");
-        assertThat(topple.cli("replay", "--output-prefix", topple.name + ".").err()).contains("the service writes there");
+        assertThat(topple.cli("replay", "--output-prefix", topple.name + ".").err())
+                .contains("the service writes there");
         assertThat(topple.events(topple.topics().entities())).isEqualTo(served);
     }
 
@@ -84,7 +104,8 @@ class ReplayTest {
     }
 
     private static List<Event> replay(String... options) {
-        Cli replay = topple.cli(Stream.concat(Stream.of("replay"), Stream.of(options)).toArray(String[]::new));
+        Cli replay = topple.cli(
+                Stream.concat(Stream.of("replay"), Stream.of(options)).toArray(String[]::new));
         assertThat(replay.status()).as(replay.err()).isZero();
         return replay.out().lines().map(line -> Event.of(line.getBytes(UTF_8))).toList();
     }

@@ -50,7 +50,9 @@ final class ApplyCommand extends Subcommand {
                 JsonLines entities = JsonLines.to(entitiesFile);
                 JsonLines deadLetters = JsonLines.to(deadLettersFile)) {
             FileOutput output = new FileOutput(
-                    query == null ? event -> events.write(writer.event(event)) : event -> {}, deadLetters, terminal);
+                    query == null ? event -> events.write(writer.event(event)) : event -> {},
+                    deadLetters::write,
+                    terminal);
             Pipeline pipeline = setup.pipeline(state, output);
             MessageFiles.read(files, setup.limits(), terminal.in(), new MessageFiles.Sink() {
                 @Override

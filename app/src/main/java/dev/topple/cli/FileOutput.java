@@ -1,7 +1,6 @@
 package dev.topple.cli;
 
 import dev.topple.engine.Outcome;
-import dev.topple.files.JsonLines;
 import dev.topple.history.Cascade;
 import dev.topple.model.entity.EntityEvent;
 import dev.topple.pipeline.DeadLetter;
@@ -13,12 +12,12 @@ final class FileOutput implements Output {
     private static final int SHOWN = 10;
 
     private final Consumer<EntityEvent> events;
-    private final JsonLines deadLetters;
+    private final Consumer<DeadLetter> deadLetters;
     private final Terminal terminal;
     private long refused;
     private long held;
 
-    FileOutput(Consumer<EntityEvent> events, JsonLines deadLetters, Terminal terminal) {
+    FileOutput(Consumer<EntityEvent> events, Consumer<DeadLetter> deadLetters, Terminal terminal) {
         this.events = events;
         this.deadLetters = deadLetters;
         this.terminal = terminal;
@@ -31,7 +30,7 @@ final class FileOutput implements Output {
 
     @Override
     public void deadLetter(DeadLetter letter) {
-        deadLetters.write(letter);
+        deadLetters.accept(letter);
         if (++refused <= SHOWN) {
             terminal.tell(describe(letter));
         }

@@ -1,6 +1,7 @@
 package dev.topple.cli;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
 
 /**
  * Lets a command finish its work after SIGTERM or Ctrl-C. The JVM would report such an end as a failure, so the hook
@@ -9,11 +10,17 @@ import java.util.concurrent.CompletableFuture;
 final class Shutdown {
     private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
 
+    /** False where a command runs within another program, whose end is not Topple's to hold up. */
+    private static volatile boolean ownsProcess;
+
     private Shutdown() {}
 
     /** Completes when the process is asked to stop. The caller must then return. */
     static CompletableFuture<Void> requested() {
         CompletableFuture<Void> requested = new CompletableFuture<>();
+        if (!ownsProcess) {
+            return requested;
+        }
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(
                         () -> {
@@ -24,8 +31,14 @@ final class Shutdown {
         return requested;
     }
 
-    static void exit(int status) {
-        STATUS.complete(status);
-        System.exit(status);
+    /** Runs the program, and exits with its status. */
+    static void exitAfter(IntSupplier program) {
+        ownsProcess = true;
+        try {
+            STATUS.complete(program.getAsInt());
+        } finally {
+            STATUS.complete(Subcommand.FAILED);
+        }
+        System.exit(STATUS.join());
     }
 }

@@ -31,6 +31,8 @@ public final class Topple {
                     .put("publish", () -> new PublishCommand())
                     .put("tail", () -> new TailCommand())
                     .put("types", () -> new TypesCommand())
+                    .put("doctor", () -> new DoctorCommand())
+                    .put("replay", () -> new ReplayCommand())
                     .put("explain", () -> new ExplainCommand())
                     .put("delete", () -> new DeleteCommand())
                     .put("cascades", () -> new CascadesCommand())
@@ -52,7 +54,7 @@ public final class Topple {
     }
 
     public static void main(String[] arguments) {
-        Shutdown.exit(run(Terminal.system(), arguments));
+        Shutdown.exitAfter(() -> run(Terminal.system(), arguments));
     }
 
     /** Runs one command, and returns its exit status. */

@@ -5,11 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.topple.model.command.Command;
 import dev.topple.model.wire.CommandFormat;
 import dev.topple.model.wire.HookWriter;
-import java.time.Duration;
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** Puts commands, backfilled messages and retried dead letters on the commands topic. Safe for several threads. */
 public final class CommandSender implements AutoCloseable {
     private final String topic;
-    private final KafkaProducer<byte[], byte[]> producer;
-    private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    private final RecordSender producer;
 
     public CommandSender(Cluster cluster) {
         topic = cluster.topics().commands();
-        producer = cluster.producer();
+        producer = new RecordSender(cluster);
     }
 
     /** Returns once the broker has it. */
@@ -42,24 +37,17 @@ public final class CommandSender implements AutoCloseable {
         send(estate, value, JournalHeaders.retry(timestamp));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.
     private void send(String estate, byte @Nullable [] value, Headers headers) {
-        producer.send(
-                new ProducerRecord<>(topic, 0, estate.getBytes(UTF_8), value, headers),
-                (sent, error) -> failure.compareAndSet(null, error));
+        producer.send(new ProducerRecord<>(topic, 0, estate.getBytes(UTF_8), value, headers));
     }
 
     /** Throws if any send has failed. Every later call does too, so make a new sender then. */
     public void flush() {
         producer.flush();
-        Exception error = failure.get();
-        if (error != null) {
-            throw new KafkaException("Cannot write to " + topic + ": " + error.getMessage(), error);
-        }
     }
 
     @Override
     public void close() {
-        producer.close(Duration.ofSeconds(10));
+        producer.close();
     }
 }

@@ -16,6 +16,10 @@ public record TopicPlan(String name, int partitions, boolean exactPartitions, Ma
     /** For the headers that say where a record came from, and why it was refused. */
     public static final int HEADER_BYTES = 64 << 10;
 
+    public int recordBytes() {
+        return Integer.parseInt(config.getOrDefault(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, "0"));
+    }
+
     /** The size of record that Topple's topics and producer must take, given the largest that a hook topic does. */
     public static int recordBytes(int largestInput) {
         return Math.max(MIN_RECORD_BYTES, Math.min(largestInput, 64 << 20) + 2 * HEADER_BYTES);

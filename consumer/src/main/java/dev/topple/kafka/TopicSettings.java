@@ -37,4 +37,20 @@ public record TopicSettings(
         return Stream.concat(Stream.of(journal, commands, estates), outputs().stream())
                 .toList();
     }
+
+    /** The same settings, with the output topics under another prefix. */
+    public TopicSettings outputsUnder(String prefix) {
+        return new TopicSettings(
+                journal,
+                commands,
+                estates,
+                prefix + "entities",
+                prefix + "deletes",
+                documents == null ? null : prefix + "documents",
+                prefix + "dead-letters",
+                replication,
+                partitions,
+                retention,
+                journalRetention);
+    }
 }

@@ -12,6 +12,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.TopicPartition;
@@ -74,7 +75,7 @@ public final class Topics {
         try {
             int partitions = partitions(plan.name());
             if (partitions == 0) {
-                create(plan);
+                create(plan, new CreateTopicsOptions());
             } else {
                 adjust(plan, partitions);
             }
@@ -84,13 +85,25 @@ public final class Topics {
         }
     }
 
-    private void create(TopicPlan plan) {
+    /** Asks the broker, and creates nothing. */
+    boolean mayCreate(TopicPlan plan) {
+        try {
+            create(plan, new CreateTopicsOptions().validateOnly(true));
+            return true;
+        } catch (TopicAuthorizationException | PolicyViolationException e) {
+            return false;
+        }
+    }
+
+    private void create(TopicPlan plan, CreateTopicsOptions options) {
         int replicas = replication != null
                 ? replication
                 : Math.min(3, await(admin.describeCluster().nodes()).size());
         try {
-            await(admin.createTopics(List.of(
-                            new NewTopic(plan.name(), plan.partitions(), (short) replicas).configs(plan.config())))
+            await(admin.createTopics(
+                            List.of(new NewTopic(plan.name(), plan.partitions(), (short) replicas)
+                                    .configs(plan.config())),
+                            options)
                     .all());
         } catch (TopicExistsException e) {
             // Another instance was quicker.
@@ -117,10 +130,11 @@ public final class Topics {
                 // Another instance was quicker.
             }
         }
-        String needed = plan.config().getOrDefault(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, "0");
-        if (Integer.parseInt(config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG).value()) < Integer.parseInt(needed)) {
+
+        if (Integer.parseInt(config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG).value()) < plan.recordBytes()) {
             AlterConfigOp raise = new AlterConfigOp(
-                    new ConfigEntry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, needed), AlterConfigOp.OpType.SET);
+                    new ConfigEntry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(plan.recordBytes())),
+                    AlterConfigOp.OpType.SET);
             await(admin.incrementalAlterConfigs(Map.of(resource(plan.name()), List.of(raise)))
                     .all());
         }

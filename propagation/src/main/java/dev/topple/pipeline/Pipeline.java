@@ -76,15 +76,12 @@ public final class Pipeline {
             if (part == null) {
                 apply(record, json, false);
             } else if (part.count() == 1) {
-                apply(
-                        record,
-                        reader.unpack(() -> new ByteArrayInputStream(part.text().getBytes(ISO_8859_1)), part.gzip()),
-                        part.spooled());
+                applyUnpacked(record, unpack(part), part.spooled());
             } else {
                 SplitAssembler.Waiting message = splits.add(record, part, out);
                 whole = message;
                 if (message != null) {
-                    apply(record, reader.unpack(() -> splits.text(message), part.gzip()), part.spooled());
+                    applyUnpacked(record, reader.unpack(() -> splits.text(message), part.gzip()), part.spooled());
                 }
             }
         } catch (Refusal e) {
@@ -98,6 +95,22 @@ public final class Pipeline {
         if (whole != null) {
             splits.remove(whole);
         }
+    }
+
+    private JsonObject unpack(Part part) {
+        return reader.unpack(() -> new ByteArrayInputStream(part.text().getBytes(ISO_8859_1)), part.gzip());
+    }
+
+    /** Intake packs an outsize record whatever it holds, and that may be a compressed message. */
+    private void applyUnpacked(Input record, JsonObject json, boolean spooled) {
+        Part inner = reader.part(json);
+        if (inner != null && inner.count() > 1) {
+            throw new Refusal(
+                    Reason.TOO_LARGE,
+                    "",
+                    "This part of a split message is larger than its topic's max.message.bytes. Lower the hook's atlas.notification.message.max.length.bytes.");
+        }
+        apply(record, inner == null ? json : unpack(inner), spooled || (inner != null && inner.spooled()));
     }
 
     private void apply(Input record, JsonObject json, boolean spooled) {

@@ -46,7 +46,7 @@ public sealed interface Action {
     /** Gives up on split messages that have waited too long by the command's time. */
     record ExpireParts() implements Action {}
 
-    /** Says where a hook partition now starts, and the group's offset in it, or -1 if the broker has forgotten that. */
+    /** Says at which offset a hook partition now starts, and up to which one it is accounted for. */
     record CheckLogStart(String topic, int partition, long offset, long committed) implements Action {}
 
     /** Forgets the ranges of records that expired unread, once a backfill has made up for them. */

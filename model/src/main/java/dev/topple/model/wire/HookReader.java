@@ -2,6 +2,9 @@ package dev.topple.model.wire;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.io.ByteStreams;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.hook.HookMessage;
@@ -13,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Base64;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
@@ -28,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HookReader {
     private static final Pattern KNOWN_VERSION = Pattern.compile("0+(\\.\\d+){0,9}|0*1(\\.0+){0,9}");
+    private static final JsonFactory PEEKING = new JsonFactory();
     private static final int MAX_PARTS = 100_000;
     private static final int MAX_LABEL = 1000;
     private static final long MAX_TIME = (1L << 48) - 1;
@@ -177,5 +182,28 @@ public final class HookReader {
             throw new Refusal(Reason.TOO_LARGE, name, "it is longer than " + MAX_LABEL + " characters.");
         }
         return text;
+    }
+
+    /**
+     * The time that a record states, without parsing its message: 0 if it states none, and empty if it is compressed or
+     * split, so that its time is inside.
+     */
+    public static OptionalLong peekTime(byte[] record) {
+        try (JsonParser parser = PEEKING.createParser(record)) {
+            parser.nextToken();
+            for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+                JsonToken value = parser.nextToken();
+                if (value == JsonToken.VALUE_NUMBER_INT && (field.equals("msgCreationTime") || field.equals("time"))) {
+                    return OptionalLong.of(parser.getLongValue());
+                }
+                if (value == JsonToken.VALUE_STRING && field.equals("message")) {
+                    return OptionalLong.empty();
+                }
+                parser.skipChildren();
+            }
+        } catch (IOException e) {
+            // It will be refused when it is read in earnest.
+        }
+        return OptionalLong.of(0);
     }
 }
