@@ -25,6 +25,7 @@
     <module>consumer</module>
     <module>backfill</module>
     <module>app</module>
+    <module>dist</module>
     <module>examples/opensearch-indexer</module>
     <module>src/test</module>
     <module>benchmarks</module>
