@@ -36,6 +36,7 @@ public final class Benchmark implements Callable<Integer> {
     private static final Row CASCADE = new Row("One cascade, deletes", RATE, "baseline's events", 0.5, true);
     private static final Row LATENCY = new Row("Drop of a table, p99", "%.0f ms", "baseline", 2.5, false);
     private static final Row CHILDREN = new Row("A child past the 50,000th", "%.0f µs", "past the 100th", 1.2, false);
+    private static final Row REPLAY = new Row("`replay` of ingest, entities", RATE, "the service", 1, true);
     private static final Row START =
             new Row("`apply` on ten lines, beyond `java -version`", "%.2f s", "allowed", 1, false);
 
@@ -46,6 +47,7 @@ public final class Benchmark implements Callable<Integer> {
         LATENCY,
         CHILDREN,
         LARGE,
+        REPLAY,
         START
     }
 
@@ -86,10 +88,13 @@ public final class Benchmark implements Callable<Integer> {
                 "-Xmx1g",
                 List.of("broker", "--kafka-port", "0", "--data-dir", folder.toString()))) {
             String address = broker.await("ready at (\\S+)\\.");
-            try (Contestant topple = Contestant.topple(address, folder, javaOptions);
+            try (Contestant topple = Contestant.topple(address, "topple", folder, javaOptions);
                     Contestant baseline = Contestant.baseline(address, folder, topple)) {
                 compete(topple, baseline);
                 describeFootprint(topple, folder);
+            }
+            if (work.contains(Work.REPLAY)) {
+                timeReplay(address, folder);
             }
             if (work.contains(Work.START)) {
                 timeStart(folder);
@@ -212,6 +217,32 @@ public final class Benchmark implements Callable<Integer> {
 
     private static Row large(Row row) {
         return new Row(row.work() + ", on the large graph", RATE, "the small graph", 0.7, true);
+    }
+
+    /** A fresh service takes in the traffic, and its journal is then replayed to topics. The replay's time includes its start. */
+    private void timeReplay(String address, Path folder) {
+        try (Contestant topple = Contestant.topple(address, "replayed", folder, javaOptions)) {
+            Workload traffic = new Workload(seed);
+            topple.run(traffic.databases().records);
+            double seconds = 0;
+            long events = 0;
+            for (int i = 0; i < 2; i++) {
+                Run run = topple.run(traffic.ingest(entities).records);
+                seconds += run.seconds();
+                events += run.events();
+            }
+            for (int round = 0; round < rounds; round++) {
+                topple.awaitQuiet();
+                Stopwatch clock = Stopwatch.createStarted();
+                Child.topple(
+                                folder.resolve("replay.log"),
+                                javaOptions,
+                                Contestant.arguments(
+                                        address, "replayed", "replay", "--output-prefix", "again" + round + "."))
+                        .awaitSuccess();
+                results.add(REPLAY, events / (clock.elapsed().toNanos() / 1e9), events / seconds);
+            }
+        }
     }
 
     private void describeFootprint(Contestant topple, Path folder) throws IOException {

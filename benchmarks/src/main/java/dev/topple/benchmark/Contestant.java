@@ -67,19 +67,19 @@ final class Contestant implements AutoCloseable {
     }
 
     /** The shipped service, with no setting changed but its names and ports. */
-    static Contestant topple(String broker, Path folder, String javaOptions) {
-        Cluster cluster = prepare(broker, "topple");
+    static Contestant topple(String broker, String name, Path folder, String javaOptions) {
+        Cluster cluster = prepare(broker, name);
         Child process = Child.topple(
-                folder.resolve("topple.log"),
+                folder.resolve(name + ".log"),
                 javaOptions,
                 arguments(
                         broker,
-                        "topple",
+                        name,
                         "run",
                         "--http-port",
                         "0",
                         "--data-dir",
-                        folder.resolve("topple").toString()));
+                        folder.resolve(name).toString()));
         process.await("(Ready) at");
         return new Contestant(cluster, process);
     }

@@ -13,6 +13,8 @@ import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 
 /**
@@ -54,11 +56,7 @@ final class ToppleTopology {
         // The graph comes first, so that its tasks, and with them its local state, keep their numbers.
         topology.addSource("journal", in, in, topics.journal());
         topology.addProcessor(GRAPH, () -> new GraphProcessor(settings, layout, meters), "journal");
-        topology.addStateStore(
-                Stores.keyValueStoreBuilder(
-                                Stores.persistentKeyValueStore(Cluster.STORE), Serdes.ByteArray(), Serdes.ByteArray())
-                        .withCachingEnabled(),
-                GRAPH);
+        topology.addStateStore(store(), GRAPH);
         Stream.concat(topics.outputs().stream(), Stream.of(topics.commands()))
                 .forEach(topic -> topology.addSink(graphSink(topic), topic, out, out, GRAPH));
 
@@ -90,5 +88,12 @@ final class ToppleTopology {
     private static StreamPartitioner<byte[], byte[]> only(int partition) {
         Optional<Set<Integer>> chosen = Optional.of(Set.of(partition));
         return (topic, key, value, partitions) -> chosen;
+    }
+
+    /** With Streams' cache, a page that several messages change is logged once for each commit. */
+    static StoreBuilder<KeyValueStore<byte[], byte[]>> store() {
+        return Stores.keyValueStoreBuilder(
+                        Stores.persistentKeyValueStore(Cluster.STORE), Serdes.ByteArray(), Serdes.ByteArray())
+                .withCachingEnabled();
     }
 }

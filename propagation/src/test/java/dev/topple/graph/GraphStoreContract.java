@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What every graph store must do. */
-abstract class GraphStoreContract {
+public abstract class GraphStoreContract {
     private static final Role COLUMNS = new Role("columns", true);
     private static final Role ALIASES = new Role("aliases", true);
     private static final Stamp EARLY = new Stamp(5, "hive-0", 1);
@@ -27,7 +27,7 @@ abstract class GraphStoreContract {
     private GraphState state;
     private GraphStore store;
 
-    abstract GraphState newState();
+    protected abstract GraphState newState();
 
     @BeforeEach
     void open() {

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 class PagedGraphStoreTest extends GraphStoreContract {
     @Override
-    GraphState newState() {
+    protected GraphState newState() {
         return GraphState.inMemory();
     }
 

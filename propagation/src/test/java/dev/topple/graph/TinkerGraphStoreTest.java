@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 class TinkerGraphStoreTest extends GraphStoreContract {
     @Override
-    GraphState newState() {
+    protected GraphState newState() {
         return GraphState.on(new TinkerGraphStore());
     }
 
