@@ -47,6 +47,13 @@
       <artifactId>javalin</artifactId>
       <version>7.3.0</version>
     </dependency>
+    <!-- The console's index.html names this version too. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>cytoscape</artifactId>
+      <version>3.33.1</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>

@@ -35,6 +35,12 @@
       <artifactId>testcontainers-kafka</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Atlas's client and the jars that it loads, each without its own dependencies. The processes under test share
          this class path, so none of Topple's libraries may be replaced. -->
     <dependency>
