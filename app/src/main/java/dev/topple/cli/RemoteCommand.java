@@ -74,18 +74,21 @@ abstract class RemoteCommand extends Subcommand {
         if (!address.matches("https?://([a-zA-Z0-9.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./-]*)?")) {
             throw new SettingsException("Cannot use the URL: expected one such as http://127.0.0.1:21080.");
         }
-        String token = (tokenFile == null ? environment.getOrDefault("TOPPLE_TOKEN", "") : read(tokenFile)).strip();
+        String token = (tokenFile == null
+                        ? environment.getOrDefault("TOPPLE_TOKEN", "")
+                        : readSecret(tokenFile, "token"))
+                .strip();
         if (!token.matches("\\p{Graph}*")) {
             throw new SettingsException("Cannot use the token: expected one line of ASCII characters with no space.");
         }
         return new ApiClient(address, token.isEmpty() ? null : "Bearer " + token);
     }
 
-    private static String read(Path file) {
+    static String readSecret(Path file, String what) {
         try {
             return CharMatcher.is('\uFEFF').trimLeadingFrom(Files.readString(file));
         } catch (IOException e) {
-            throw new SettingsException("Cannot read the token file " + file + ": "
+            throw new SettingsException("Cannot read the " + what + " file " + file + ": "
                     + (e instanceof NoSuchFileException ? "no such file." : "it must be readable, and UTF-8."));
         }
     }
@@ -120,7 +123,7 @@ abstract class RemoteCommand extends Subcommand {
         return outcome;
     }
 
-    private static CommandView follow(ApiClient api, CommandView first, Terminal terminal) {
+    static CommandView follow(ApiClient api, CommandView first, Terminal terminal) {
         CommandView outcome = first;
         while (!outcome.done() && outcome.url() != null) {
             terminal.tell((outcome.counts().isEmpty()

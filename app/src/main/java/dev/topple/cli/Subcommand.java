@@ -2,7 +2,6 @@ package dev.topple.cli;
 
 import dev.topple.settings.Logging;
 import dev.topple.settings.Setting;
-import dev.topple.settings.Settings;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -25,9 +24,16 @@ abstract class Subcommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws Exception {
-        Topple root = (Topple) spec.root().userObject();
-        Settings settings = root.options.settings(root.terminal.environment());
-        Logging.choose(settings.get(Setting.LOG_FORMAT), logging(settings.get(Setting.LOG_LEVEL)));
-        return run(new Setup(settings, root.options), root.terminal);
+        Setup setup = setup();
+        Logging.choose(setup.settings.get(Setting.LOG_FORMAT), logging(setup.settings.get(Setting.LOG_LEVEL)));
+        return run(setup, root().terminal);
+    }
+
+    final Setup setup() {
+        return new Setup(root().options.settings(root().terminal.environment()), root().options);
+    }
+
+    private Topple root() {
+        return (Topple) spec.root().userObject();
     }
 }

@@ -42,6 +42,8 @@ public final class Topple {
                     .put("dead-letters", () -> new DeadLettersCommand())
                     .put("republish", () -> new RepublishCommand())
                     .put("alerts", () -> new AlertsCommand())
+                    .put("backfill", () -> new BackfillCommand())
+                    .put("reconcile", () -> new ReconcileCommand())
                     .buildOrThrow();
 
     @Mixin

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import dev.topple.api.ApiException;
@@ -29,6 +30,7 @@ record Call(
         Supplier<Backend> started,
         Map<String, Class<? extends Question<?>>> questions) {
     static final int MAX_BODY_BYTES = 1 << 20;
+    private static final int MAX_LARGE_BODY_BYTES = 16 << 20;
     private static final int MAX_PAGE = 1000;
 
     Backend backend() {
@@ -88,14 +90,25 @@ record Call(
     }
 
     <T> T body(Class<T> type) {
+        return body(type, MAX_BODY_BYTES);
+    }
+
+    /** For an admin, there is room for the message of a very wide table. */
+    <T> T largeBody(Class<T> type) {
+        return body(type, caller.admin() ? MAX_LARGE_BODY_BYTES : MAX_BODY_BYTES);
+    }
+
+    private <T> T body(Class<T> type, int maxBytes) {
         try {
-            byte[] bytes = context.bodyInputStream().readNBytes(MAX_BODY_BYTES + 1);
-            if (bytes.length > MAX_BODY_BYTES) {
-                throw new ApiException(413, "Cannot read the request: it is larger than 1 MiB.");
+            byte[] bytes = context.bodyInputStream().readNBytes(maxBytes + 1);
+            if (bytes.length > maxBytes) {
+                throw new ApiException(413, "Cannot read the request: it is larger than " + (maxBytes >> 20) + " MiB.");
             }
             return required(ApiJson.MAPPER.readValue(bytes.length == 0 ? "{}".getBytes(UTF_8) : bytes, type), "body");
         } catch (UnrecognizedPropertyException e) {
             throw invalid("it takes no field '" + e.getPropertyName() + "'.");
+        } catch (ValueInstantiationException e) {
+            throw invalid("a field that it needs is missing, or null.");
         } catch (JsonMappingException e) {
             throw invalid(
                     e.getPath().isEmpty()

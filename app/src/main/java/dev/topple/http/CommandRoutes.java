@@ -15,9 +15,9 @@ import java.util.function.Function;
 
 /** The requests that change the graph. Each finds its estates, and becomes a command. */
 final class CommandRoutes {
-    private static final ImmutableSet<String> PARAMETERS = ImmutableSet.of("estate", "wait", "dryRun");
+    static final ImmutableSet<String> PARAMETERS = ImmutableSet.of("estate", "wait", "dryRun");
 
-    private record Nothing() {}
+    record Nothing() {}
 
     private CommandRoutes() {}
 
@@ -56,7 +56,7 @@ final class CommandRoutes {
     }
 
     /** A misspelt or misplaced {@code dryRun} or {@code cascade} is refused, since to ignore it could be a wrong delete. */
-    private static <B> void add(Routes routes, String path, Class<B> body, BiFunction<Call, B, CommandView> endpoint) {
+    static <B> void add(Routes routes, String path, Class<B> body, BiFunction<Call, B, Object> endpoint) {
         routes.post(Address.V1 + path, call -> {
             call.allowOnly(PARAMETERS::contains);
             return endpoint.apply(call, call.body(body));

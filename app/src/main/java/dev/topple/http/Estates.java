@@ -45,7 +45,7 @@ final class Estates {
                         ApiException.UNAVAILABLE,
                         "Cannot answer for another application or release. Check http.advertisedHost on each instance.");
             }
-            Question<?> asked = call.body(question);
+            Question<?> asked = call.largeBody(question);
             return call.estates()
                     .here(Call.required(call.text("estate"), "estate"), asked)
                     .map(found -> new Reply(ApiJson.MAPPER.valueToTree(found.value()), found.exact()))

@@ -90,6 +90,7 @@ public final class HttpServer implements AutoCloseable {
         PlanRoutes.register(routes);
         CascadeRoutes.register(routes);
         CommandRoutes.register(routes);
+        BackfillRoutes.register(routes);
         DeadLetterRoutes.register(routes);
         AtlasEntityRoutes.register(routes);
         AtlasTypeRoutes.register(routes, model);

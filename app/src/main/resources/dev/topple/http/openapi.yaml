@@ -269,6 +269,89 @@ paths:
         "200": {$ref: "#/components/responses/Done"}
         "202": {$ref: "#/components/responses/Pending"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/catch-up:
+    post:
+      summary: Wait until one estate has consumed what its topics hold now. Writes nothing
+      parameters:
+        - $ref: "#/components/parameters/estate"
+        - $ref: "#/components/parameters/wait"
+      requestBody: {content: {application/json: {schema: {type: object}}}}
+      responses:
+        "200":
+          description: It has if `done` is true.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Command"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/checkpoint:
+    post:
+      summary: A command that does nothing, and so is done once all before it are
+      parameters:
+        - $ref: "#/components/parameters/estate"
+        - $ref: "#/components/parameters/wait"
+        - $ref: "#/components/parameters/dryRun"
+      requestBody: {content: {application/json: {schema: {type: object}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "202": {$ref: "#/components/responses/Pending"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/backfill/messages:
+    post:
+      summary: Send, as spooled, those messages that would change one estate. The body may be 16 MiB
+      parameters:
+        - $ref: "#/components/parameters/estate"
+        - $ref: "#/components/parameters/dryRun"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Backfill"}}}}
+      responses:
+        "200":
+          description: Sent, but not yet applied.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/backfill/prune:
+    post:
+      summary: Send spooled deletes for those names that may be pruned
+      parameters:
+        - $ref: "#/components/parameters/estate"
+        - $ref: "#/components/parameters/dryRun"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Prune"}}}}
+      responses:
+        "200":
+          description: Sent, but not yet applied.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/backfill/cover:
+    post:
+      summary: Record the scopes that a backfill has sent in full
+      parameters:
+        - $ref: "#/components/parameters/estate"
+        - $ref: "#/components/parameters/wait"
+        - $ref: "#/components/parameters/dryRun"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Cover"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "202": {$ref: "#/components/responses/Pending"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/reconcile/check:
+    post:
+      summary: Say which documents of an index are stale
+      parameters:
+        - $ref: "#/components/parameters/estate"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Documents"}}}}
+      responses:
+        "200":
+          description: A verdict for each document, in their order.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Reconcile"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/reconcile/emit:
+    post:
+      summary: Emit a delete for each document that is still stale when its turn comes
+      parameters:
+        - $ref: "#/components/parameters/estate"
+        - $ref: "#/components/parameters/wait"
+        - $ref: "#/components/parameters/dryRun"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Documents"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "202": {$ref: "#/components/responses/Pending"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/commands/{id}:
     get:
       summary: The outcome of a command. Use the URL that it gave
@@ -645,6 +728,61 @@ components:
       type: object
       properties:
         deletedSince: {type: integer}
+    Links:
+      description: From a Trino catalog to the namespace of its Hive sources.
+      type: object
+      additionalProperties: {type: string}
+    Backfill:
+      type: object
+      required: [messages]
+      properties:
+        messages: {type: array, items: {type: string}, description: Creates with their envelopes.}
+        keepGuids: {type: boolean}
+        links: {$ref: "#/components/schemas/Links"}
+    Prune:
+      type: object
+      required: [names, time]
+      properties:
+        names: {type: array, items: {type: object, properties: {type: {type: string}, name: {type: string}}}}
+        time: {type: integer}
+        links: {$ref: "#/components/schemas/Links"}
+    Batch:
+      type: object
+      properties:
+        changed: {type: array, items: {type: integer}, description: Places in the request's list.}
+        notes: {type: array, items: {type: string}}
+        refusals: {type: array, items: {type: string}}
+    Scope:
+      type: object
+      required: [typeName, prefix, suffix]
+      properties:
+        typeName: {type: string}
+        prefix: {type: string}
+        suffix: {type: string}
+    Cover:
+      type: object
+      required: [complete, unread, links]
+      properties:
+        complete: {type: array, items: {$ref: "#/components/schemas/Scope"}}
+        unread: {type: array, items: {$ref: "#/components/schemas/Scope"}}
+        links: {$ref: "#/components/schemas/Links"}
+    Documents:
+      type: object
+      required: [documents]
+      properties:
+        documents:
+          type: array
+          items:
+            type: object
+            required: [id, typeName, qualifiedName]
+            properties:
+              id: {type: string}
+              typeName: {type: string}
+              qualifiedName: {type: string}
+    Reconcile:
+      type: object
+      properties:
+        verdicts: {type: array, items: {enum: [LIVE, STALE, UNKNOWN]}}
     Retry:
       type: object
       properties:

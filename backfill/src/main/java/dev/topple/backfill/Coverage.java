@@ -2,6 +2,7 @@ package dev.topple.backfill;
 
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.ImmutableSetMultimap;
+import dev.topple.model.command.Scope;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,6 +2,7 @@ package dev.topple.backfill;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.topple.model.command.Scope;
 import dev.topple.model.hook.Reference;
 
 /** Names as the Hive hook and the Trino extractor spell them: {@code db.table.column@namespace}. */

@@ -10,7 +10,6 @@ import dev.topple.model.entity.Source;
 import dev.topple.model.hook.Refusal;
 import dev.topple.operation.CommandResult.Status;
 import dev.topple.order.Moment;
-import dev.topple.pipeline.Positions;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -81,14 +80,14 @@ public final class Commands {
         } else if (action instanceof Action.RepublishDeletes deletes) {
             return Republishing.deletes(deletes, job);
         } else if (action instanceof Action.Import imported) {
-            job.tx
-                    .importEntities(imported.entities())
-                    .forEach(node -> job.note(
-                            "keptOwnGuid",
-                            node.typeName() + " " + node.name() + " is known already, as " + node.guid() + "."));
-            return true;
+            return Backfilling.importEntities(imported, job);
+        } else if (action instanceof Action.Cover cover) {
+            return Backfilling.cover(cover, job);
+        } else if (action instanceof Action.Reconcile reconcile) {
+            return Backfilling.reconcile(reconcile, job);
         } else if (action instanceof Action.ClearAlerts) {
-            job.count("cleared", new Positions(job.state).clearLost());
+            return Backfilling.clearAlerts(job);
+        } else if (action instanceof Action.Checkpoint) {
             return true;
         }
         throw new IllegalArgumentException("Not an operation on the graph: " + action.name());

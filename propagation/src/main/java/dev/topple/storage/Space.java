@@ -21,6 +21,8 @@ public enum Space {
     CLOCK('K'),
     POSITIONS('O'),
     LOST_RANGES('L'),
+    /** What backfills have sent in full. */
+    COVERED_SCOPES('V'),
     /** Journal records that wait for the next transaction. */
     BACKLOG('B'),
     SYMBOLS('Y'),

@@ -7,7 +7,7 @@ import dev.topple.backfill.BackfillException;
 import dev.topple.backfill.Coverage;
 import dev.topple.backfill.JdbcEndpoint;
 import dev.topple.backfill.Reading;
-import dev.topple.backfill.Scope;
+import dev.topple.model.command.Scope;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;

@@ -1,10 +1,13 @@
 package dev.topple.model.command;
 
 import com.google.common.base.CaseFormat;
+import com.google.common.collect.ImmutableMap;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.entity.Guid;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.hook.Reference;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a command does. Times are epoch milliseconds. */
@@ -51,4 +54,27 @@ public sealed interface Action {
 
     /** Forgets the ranges of records that expired unread, once a backfill has made up for them. */
     record ClearAlerts() implements Action {}
+
+    /** Does nothing. Its result proves that the graph has applied all that came before it. */
+    record Checkpoint() implements Action {}
+
+    /**
+     * Records that a backfill has sent all of these scopes, apart from the {@code unread} ones.
+     *
+     * @param links from a Trino catalog to the namespace of its Hive sources
+     */
+    record Cover(List<Scope> complete, List<Scope> unread, Map<String, String> links) implements Action {
+        public Cover {
+            complete = List.copyOf(complete);
+            unread = List.copyOf(unread);
+            links = ImmutableMap.copyOf(links);
+        }
+    }
+
+    /** Emits a delete for each of the documents whose entity is known to be gone. */
+    record Reconcile(List<Document> documents) implements Action {
+        public Reconcile {
+            documents = List.copyOf(documents);
+        }
+    }
 }

@@ -1,12 +1,20 @@
 package dev.topple.model.wire;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.topple.model.command.Action;
 import dev.topple.model.command.Command;
+import dev.topple.model.command.Document;
+import dev.topple.model.command.Scope;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.entity.Guid;
 import dev.topple.model.hook.Refusal;
 import dev.topple.model.hook.Refusal.Reason;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +75,17 @@ public final class CommandFormat {
                         json.number("offset", 0),
                         json.number("committed", -1));
             case "clear-alerts" -> new Action.ClearAlerts();
+            case "checkpoint" -> new Action.Checkpoint();
+            case "cover" ->
+                new Action.Cover(
+                        scopes(json, "complete"),
+                        scopes(json, "unread"),
+                        json.object("links", links -> Maps.toMap(links.fields().keySet(), links::text)));
+            case "reconcile" ->
+                new Action.Reconcile(json.objects(
+                        "documents",
+                        (each, index) ->
+                                new Document(each.text("id"), each.text("typeName"), each.text("qualifiedName"))));
             default -> throw json.expected("action", "the name of an action");
         };
     }
@@ -108,8 +127,37 @@ public final class CommandFormat {
             json.put("partition", start.partition());
             json.put("offset", start.offset());
             json.put("committed", start.committed());
+        } else if (action instanceof Action.Cover cover) {
+            json.put("complete", Lists.transform(cover.complete(), CommandFormat::fields));
+            json.put("unread", Lists.transform(cover.unread(), CommandFormat::fields));
+            json.put("links", cover.links());
+        } else if (action instanceof Action.Reconcile reconcile) {
+            json.put(
+                    "documents",
+                    Lists.transform(
+                            reconcile.documents(),
+                            each -> ImmutableMap.of(
+                                    "id",
+                                    each.id(),
+                                    "typeName",
+                                    each.typeName(),
+                                    "qualifiedName",
+                                    each.qualifiedName())));
         }
         return JsonOutput.of(json);
+    }
+
+    private static List<Scope> scopes(JsonObject json, String name) {
+        return json.objects(
+                name,
+                (each, index) -> new Scope(
+                        each.text("typeName"),
+                        requireNonNullElse(each.optionalText("prefix"), ""),
+                        each.text("suffix")));
+    }
+
+    private static Map<String, String> fields(Scope scope) {
+        return ImmutableMap.of("typeName", scope.typeName(), "prefix", scope.prefix(), "suffix", scope.suffix());
     }
 
     private static Guid guid(JsonObject json, String name) {

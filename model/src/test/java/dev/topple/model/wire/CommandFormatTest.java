@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Lists;
 import dev.topple.model.command.Action;
 import dev.topple.model.command.Command;
+import dev.topple.model.command.Document;
+import dev.topple.model.command.Scope;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.entity.Guid;
 import dev.topple.model.hook.HookMessage;
@@ -32,7 +34,13 @@ class CommandFormatTest {
                 new Action.Import(new HookMessage.Upsert(List.of(), Map.of())),
                 new Action.ExpireParts(),
                 new Action.CheckLogStart("hook", 1, 9, -1),
-                new Action.ClearAlerts());
+                new Action.ClearAlerts(),
+                new Action.Checkpoint(),
+                new Action.Cover(
+                        List.of(new Scope("trino_table", "", "@t")),
+                        List.of(new Scope("trino_table", "lake.odd.", "@t")),
+                        Map.of("lake", "c")),
+                new Action.Reconcile(List.of(new Document("17", "hive_db", "d@c"))));
 
         assertThat(Lists.transform(actions, Object::getClass))
                 .containsExactlyInAnyOrder(Action.class.getPermittedSubclasses());
