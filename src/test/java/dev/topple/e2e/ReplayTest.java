@@ -67,8 +67,8 @@ class ReplayTest {
                 .containsExactly(
                         "hive_db d@primary",
                         "hive_table d.t@primary",
-                        "hive_storagedesc d.t@primary_storage",
                         "hive_column d.t.a@primary",
+                        "hive_storagedesc d.t@primary_storage",
                         "trino_schema lake.d@trino",
                         "trino_table lake.d.t@trino",
                         "trino_column lake.d.t.a@trino");

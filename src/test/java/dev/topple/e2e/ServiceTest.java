@@ -134,8 +134,8 @@ class ServiceTest {
                 .containsExactly(
                         "ENTITY_CREATE hive_db d@primary",
                         "ENTITY_CREATE hive_table d.t@primary",
-                        "ENTITY_CREATE hive_storagedesc d.t@primary_storage",
                         "ENTITY_CREATE hive_column d.t.a@primary",
+                        "ENTITY_CREATE hive_storagedesc d.t@primary_storage",
                         "ENTITY_DELETE hive_column d.t.a@primary",
                         "ENTITY_DELETE hive_storagedesc d.t@primary_storage",
                         "ENTITY_DELETE hive_table d.t@primary",

@@ -95,7 +95,7 @@ final class TypesCommand extends Subcommand {
                 .toList();
         terminal.print("flowchart LR");
         names.forEach(name -> terminal.print(
-                "  t" + names.indexOf(name) + "[\"" + name.replaceAll("[^\\p{L}\\p{N}_* ]", "_") + "\"]"));
+                "  t" + names.indexOf(name) + "[\"" + name.replaceAll("[^\\p{L}\\p{M}\\p{N}_* ]", "_") + "\"]"));
         arrows.stream()
                 .map(arrow -> "  t" + names.indexOf(arrow.from())
                         + (arrow.rule().equals("propagateRename") ? " -.->|" : " -->|") + arrow.rule() + "| t"

@@ -112,7 +112,7 @@ public final class MessageFiles {
         for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
             int start = 0;
             for (int i = 0; i < length; i++) {
-                if (buffer[i] == '\n') {
+                if (buffer[i] == '\n' || buffer[i] == '\r') {
                     append(buffer, start, i - start);
                     finishRecord();
                     start = i + 1;
@@ -181,11 +181,18 @@ public final class MessageFiles {
         byte[] bytes = record.toByteArray();
         record.reset();
         int length = bytes.length;
-        while (length > 0 && (bytes[length - 1] == '\r' || bytes[length - 1] == ' ' || bytes[length - 1] == '\t')) {
+        while (length > 0 && (bytes[length - 1] == ' ' || bytes[length - 1] == '\t')) {
             length--;
         }
         if (bytes.length > limits.messageBytes()) {
             refuse(bytes, new HookReader(limits).tooLarge());
+        } else if (length == 1 && (bytes[0] == '[' || bytes[0] == '{')) {
+            refuse(
+                    bytes,
+                    new Refusal(
+                            Refusal.Reason.MALFORMED_JSON,
+                            "",
+                            "This file is read as one record a line. If its JSON runs over several, name it .json."));
         } else if (length > 0) {
             sink.record(Input.of(
                     new Source(topic, 0, offset++), length == bytes.length ? bytes : Arrays.copyOf(bytes, length)));

@@ -44,6 +44,7 @@ class ApplyCommandTest {
         for (String file : List.of(
                 zipped.toString(),
                 write("windows.jsonl", "\uFEFF\r\n" + CREATE + " \r\n\t\r\n" + DROP + "\r\n\r\n"),
+                write("mac.txt", CREATE + "\r" + DROP),
                 write("array.JSON", "\uFEFF[\r\n" + CREATE + ",\r\n" + DROP + "]"),
                 write("several.json", CREATE.replace(",\"", ",\n \"") + DROP))) {
             assertThat(run("", "apply", file).out().replace(file, "-")).as(file).isEqualTo(clean);

@@ -17,6 +17,7 @@ import dev.topple.model.wire.JsonObject;
 import dev.topple.model.wire.ReferenceFormat;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -95,25 +96,17 @@ public final class MessageBinder {
     private void fill(Write write) {
         Draft draft = write.draft();
         EntityType type = write.type();
-        for (Map.Entry<String, @Nullable Object> attribute : draft.attributes().entrySet()) {
-            String name = attribute.getKey();
-            List<End> ends = type.endsNamed(name);
-            boolean yields = !ends.isEmpty()
-                    && (draft.relationships().get(name) != null
-                            || (attribute.getValue() == null && isRelationship(ends)));
-            if (!yields) {
-                set(write, "attributes", name, ends, attribute.getValue());
+        List<String> linking = new ArrayList<>(draft.relationships().keySet());
+        draft.attributes().forEach((name, value) -> {
+            if (type.endsNamed(name).isEmpty()) {
+                set(write, "attributes", name, List.of(), value);
+            } else if (!draft.relationships().containsKey(name)) {
+                linking.add(name);
             }
-        }
-        for (Map.Entry<String, @Nullable Object> relationship :
-                draft.relationships().entrySet()) {
-            String name = relationship.getKey();
-            List<End> ends = type.endsNamed(name);
-            if (!ends.isEmpty()
-                    && (relationship.getValue() != null || draft.attributes().get(name) == null)) {
-                set(write, "relationshipAttributes", name, ends, relationship.getValue());
-            }
-        }
+        });
+        // In name order, so that guids and the order of events do not depend on the order of a JSON object's keys.
+        Collections.sort(linking);
+        linking.forEach(name -> link(write, name));
         for (String mandatory : type.mandatoryAttributes()) {
             if (draft.attributes().get(mandatory) == null
                     && draft.relationships().get(mandatory) == null) {
@@ -129,6 +122,21 @@ public final class MessageBinder {
             if (name != null && unique.equals(type.nameAttribute())) {
                 write.name(name);
             }
+        }
+    }
+
+    /** An end may be sent in either section. A null under {@code attributes} clears no relationship. */
+    private void link(Write write, String name) {
+        List<End> ends = write.type().endsNamed(name);
+        if (ends.isEmpty()) {
+            return;
+        }
+        Map<String, @Nullable Object> relationships = write.draft().relationships();
+        Object asAttribute = write.draft().attributes().get(name);
+        if (relationships.get(name) != null || (asAttribute == null && relationships.containsKey(name))) {
+            set(write, "relationshipAttributes", name, ends, relationships.get(name));
+        } else if (asAttribute != null || !isRelationship(ends)) {
+            set(write, "attributes", name, ends, asAttribute);
         }
     }
 

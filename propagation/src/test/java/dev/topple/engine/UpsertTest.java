@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -149,6 +150,22 @@ class UpsertTest {
                 .isEqualTo(Lists.transform(
                         Catalog.shipped().at(5, "two", Hive.table("d.t", "a")).events,
                         event -> tuple(event.id(), event.entity())));
+    }
+
+    @Test
+    void eventsDoNotDependOnTheOrderOfKeys() {
+        HookMessage.Upsert table = Hive.table("d.t", "a");
+        Draft first = table.entities().get(0);
+        Draft reordered = draft(
+                first.typeName(),
+                first.guid(),
+                new TreeMap<>(first.attributes()).descendingMap(),
+                new TreeMap<>(first.relationships()));
+
+        assertThat(Catalog.shipped()
+                        .send(new HookMessage.Upsert(List.of(reordered), new TreeMap<>(table.referred())))
+                        .events)
+                .isEqualTo(Catalog.shipped().send(table).events);
     }
 
     @Test

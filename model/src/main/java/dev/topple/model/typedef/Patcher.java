@@ -31,6 +31,9 @@ final class Patcher {
             "serviceType",
             "superTypes");
 
+    /** The optional ones, whose absence no action would notice. */
+    private static final ImmutableList<String> PARAMETERS = ImmutableList.of("keptBy", "propagateAttributes");
+
     private final Definitions definitions;
 
     Patcher(Definitions definitions) {
@@ -72,8 +75,12 @@ final class Patcher {
         }
     }
 
+    /** A remark does no harm, but a slip would silently change a rule. */
     private static void checkField(String name) {
-        if (!FIELDS.contains(name)) {
+        if (PARAMETERS.contains(name)) {
+            throw new ModelException("'" + name + "' belongs under 'params'.");
+        }
+        if (!FIELDS.contains(name) && Spelling.closest(name, FIELDS, 2).isPresent()) {
             throw new ModelException(Spelling.unknown("field", name, FIELDS));
         }
     }

@@ -60,7 +60,7 @@ public final class JsonValues {
     public static String describe(JsonProcessingException error) {
         JsonLocation at = error.getLocation();
         String problem = String.valueOf(error.getOriginalMessage())
-                .replaceAll("(?s) \\((start marker|for \\w+ starting|not recognized as one).*", "");
+                .replaceAll("(?s)( \\((start marker|for \\w+ starting|not recognized as one)|: enable `).*", "");
         return at == null ? problem : "line " + at.getLineNr() + ", column " + at.getColumnNr() + ": " + problem;
     }
 

@@ -53,7 +53,7 @@ class ModelLoaderTest {
                 "patches/2.json",
                 patches(
                         attribute("b", "2", "3.10"),
-                        "{'action': 'SET_SERVICE_TYPE', 'typeName': 'box', 'serviceType': 'storage'}"));
+                        "{'action': 'SET_SERVICE_TYPE', 'typeName': 'box', 'serviceType': 'storage', 'remarks': 'any'}"));
         write("patches/1.json", patches(attribute("a", "1.0", "2.0")));
 
         LoadedModel loaded = load();
@@ -111,7 +111,8 @@ class ModelLoaderTest {
             'action': 'SET_PROPAGATE_DELETE', 'typeName': 'hive_table_db' | must be endDef1 or endDef2
             'action': 'SET_PROPAGATE_DELETE', 'typeName': 'hive_table', 'params': {'endDefToken': 'endDef1'} | not of the relationshipDefs
             'action': 'SET_MANAGED', 'typeName': 'Process', 'params': {'keptby': ['outputs']} | Did you mean 'keptBy'?
-            'action': 'SET_MANAGED', 'typeName': 'Process', 'keptBy': ['outputs'] | no field 'keptBy'
+            'action': 'SET_MANAGED', 'typeName': 'Process', 'keptBy': ['outputs'] | belongs under 'params'
+            'action': 'SET_MANAGED', 'typeName': 'Process', 'param': {'keptBy': ['outputs']} | Did you mean 'params'?
             'action': 'SET_MANAGED', 'typeName': 'Process', 'params': {'keptBy': ['output']} | Did you mean 'outputs'?
             'action': 'SET_INVERSE_COMPOSITE', 'typeName': 'box', 'attributeName': 'size' | holds no reference
             'action': 'ADD_CHILD_RULE', 'typeName': 'box', 'params': {'childType': 'box', 'separator': ''} | 'separator' must be given
