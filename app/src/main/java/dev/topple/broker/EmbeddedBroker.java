@@ -20,9 +20,11 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.slf4j.LoggerFactory;
 
 /** A real single-node KRaft broker that listens on loopback only and keeps its topics in a folder. */
 public final class EmbeddedBroker implements AutoCloseable {
@@ -78,6 +80,7 @@ public final class EmbeddedBroker implements AutoCloseable {
                 "num.io.threads", "2"));
         properties.putAll(overrides);
         format(folder.toAbsolutePath());
+        explainHalts(folder.toAbsolutePath());
         KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
         server.startup();
         return new EmbeddedBroker(server, port);
@@ -99,6 +102,21 @@ public final class EmbeddedBroker implements AutoCloseable {
                 }
             }
         }
+    }
+
+    /** A broker that cannot go on ends the whole process, and says why only in Kafka's log, which is off. */
+    private static void explainHalts(Path folder) {
+        Exit.Procedure halt = (status, message) -> {
+            LoggerFactory.getLogger(EmbeddedBroker.class)
+                    .error(
+                            "Cannot go on: the embedded broker has failed, with {} MiB free in {}. If the disk is full,"
+                                    + " free some space and start again. Otherwise log.level=verbose shows the cause.",
+                            folder.toFile().getUsableSpace() >> 20,
+                            folder);
+            Runtime.getRuntime().halt(1);
+        };
+        Exit.setHaltProcedure(halt);
+        Exit.setExitProcedure(halt);
     }
 
     private static void format(Path folder) {

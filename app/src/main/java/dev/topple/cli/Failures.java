@@ -2,6 +2,7 @@ package dev.topple.cli;
 
 import com.google.common.base.Throwables;
 import dev.topple.api.ApiException;
+import dev.topple.kafka.Checkup;
 import dev.topple.kafka.ClusterException;
 import dev.topple.model.typedef.ModelException;
 import dev.topple.settings.SettingsException;
@@ -10,6 +11,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -17,6 +20,7 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.apache.kafka.common.security.JaasContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -25,26 +29,34 @@ final class Failures {
     private Failures() {}
 
     static int report(Throwable error, Terminal terminal) {
+        return report(error, terminal::tell, bug -> bug.printStackTrace(terminal.err()));
+    }
+
+    /** Only a bug goes to {@code trace}. */
+    static int report(Throwable error, Consumer<String> tell, Consumer<Throwable> trace) {
         List<Throwable> chain = Throwables.getCausalChain(error);
         if (chain.stream()
                 .anyMatch(cause -> cause instanceof IOException && "Broken pipe".equals(cause.getMessage()))) {
             return Subcommand.FAILED;
         }
         String line = describe(chain);
-        terminal.tell(line != null ? line : "Topple failed, which is a bug: " + error);
+        tell.accept(line != null ? line : "Topple failed, which is a bug: " + error);
         if (line == null) {
-            error.printStackTrace(terminal.err());
+            trace.accept(error);
         }
         boolean usage = error instanceof SettingsException
                 || error instanceof ModelException
                 || (error instanceof ApiException api && api.status() == ApiException.BAD_REQUEST)
-                || chain.stream().anyMatch(ConfigException.class::isInstance);
+                || chain.stream().anyMatch(cause -> cause instanceof ConfigException || isAboutLoginSetting(cause));
         return usage ? CommandLine.ExitCode.USAGE : Subcommand.FAILED;
     }
 
     private static @Nullable String describe(List<Throwable> chain) {
         if (chain.stream().anyMatch(cause -> String.valueOf(cause.getMessage()).contains("No space left on device"))) {
             return "Cannot write: the disk is full. Free some space, or choose another --data-dir, and start again. Nothing is lost.";
+        }
+        if (chain.stream().anyMatch(Failures::isAboutLoginSetting)) {
+            return "Cannot read kafka.sasl.jaas.config. Write it as: LOGIN_MODULE_CLASS required username=\"NAME\" password=\"SECRET\";";
         }
         for (Throwable cause : chain) {
             String line = describe(cause);
@@ -56,6 +68,12 @@ final class Failures {
         return chain.get(0) instanceof KafkaException outer
                 ? outer.getMessage() + (root == outer ? "" : " (" + root + ")")
                 : null;
+    }
+
+    /** Kafka's own message quotes the word that it stumbled on, which may be part of the password. */
+    private static boolean isAboutLoginSetting(Throwable error) {
+        return Stream.of(error.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals(JaasContext.class.getName()));
     }
 
     private static @Nullable String describe(Throwable error) {
@@ -74,17 +92,26 @@ final class Failures {
                     + Throwables.getRootCause(error).getMessage()
                     + ". Check kafka.ssl.truststore.location and the broker's certificate.";
         } else if (error instanceof AuthenticationException) {
-            return "Cannot log in to Kafka: " + error.getMessage()
-                    + ". Check kafka.sasl.mechanism and kafka.sasl.jaas.config.";
+            return "Cannot log in to Kafka: " + sentence(error)
+                    + " Check kafka.sasl.mechanism and kafka.sasl.jaas.config.";
         } else if (error instanceof AuthorizationException) {
-            return "Kafka denied access: " + error.getMessage() + " Grant the ACLs that 'topple doctor' lists.";
+            return "Cannot use Kafka: " + sentence(error) + " Grant the ACLs that 'topple doctor' lists.";
         } else if (error instanceof TimeoutException || error instanceof UnknownHostException) {
-            return "Cannot reach Kafka in time. Check that the broker is up, and check --bootstrap-servers and kafka.security.protocol.";
+            return "Cannot reach Kafka in time. Check that the broker is up, and check --bootstrap-servers, kafka.security.protocol and any kafka.sasl.mechanism.";
         } else if (error instanceof UnsupportedVersionException) {
-            return "The broker is too old: " + error.getMessage() + " 'topple doctor' shows the least version.";
+            return "Cannot use this broker: " + sentence(error) + " Topple needs Kafka " + Checkup.LEAST_BROKER_VERSION
+                    + " or later.";
         } else if (error instanceof ConfigException) {
             return "Cannot use the Kafka settings: " + error.getMessage() + ".";
+        } else if (error instanceof KafkaException
+                && String.valueOf(error.getMessage()).matches("Failed to load .*[sS]tore.*")) {
+            return "Cannot use the TLS settings: " + error.getMessage() + " (" + Throwables.getRootCause(error)
+                    + "). Check the store's location, type and password under kafka.ssl.";
         }
         return null;
+    }
+
+    private static String sentence(Throwable error) {
+        return String.valueOf(error.getMessage()).replaceFirst("\\.?$", ".");
     }
 }

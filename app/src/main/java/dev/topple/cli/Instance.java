@@ -56,16 +56,15 @@ final class Instance implements Closeable {
     boolean start(Setup setup, Path dataFolder, @Nullable Integer kafkaPort, int httpPort) {
         DeleteRules rules = setup.rules();
         setup.reportFailedPatches(line -> LOG.warn("{}", line));
+        Path stateFolder = dataFolder.resolve("state");
+        closer.register(FolderLock.of(stateFolder));
         PrometheusMeterRegistry registry = registry();
         HttpServer http = new HttpServer(Listener.of(setup.settings), httpPort, setup.model(), registry);
         closer.register(http::close);
         String advertised = http.advertised();
         url = "http://" + advertised;
         if (kafkaPort != null) {
-            EmbeddedBroker broker = EmbeddedBroker.start(dataFolder.resolve("kafka"), kafkaPort);
-            closer.register(broker::close);
-            cluster = cluster.embeddedAt(broker.address());
-            EmbeddedBroker.createHookTopics(cluster);
+            startBroker(dataFolder, kafkaPort);
         }
         if (!awaitHookTopics()) {
             return false;
@@ -77,13 +76,23 @@ final class Instance implements Closeable {
                 setup.limits(),
                 setup.settings.get(Setting.SPLIT_WAIT),
                 setup.settings.get(Setting.PURGE_AFTER).orElse(null),
-                dataFolder.resolve("state"),
+                stateFolder,
                 advertised);
         Service started = Service.start(settings, registry);
         service = started;
         closer.register(started::close);
         http.serve(started, settings);
         return await(started::isReady, POLL);
+    }
+
+    /** Returns once the embedded broker has the hook topics. */
+    void startBroker(Path dataFolder, int port) {
+        Path folder = dataFolder.resolve("kafka");
+        closer.register(FolderLock.of(folder));
+        EmbeddedBroker broker = EmbeddedBroker.start(folder, port);
+        closer.register(broker::close);
+        cluster = cluster.embeddedAt(broker.address());
+        EmbeddedBroker.createHookTopics(cluster);
     }
 
     private PrometheusMeterRegistry registry() {

@@ -31,6 +31,11 @@ final class RunCommand extends Subcommand {
                         setup.rules().fingerprint());
                 instance.awaitStop();
             }
+        } catch (RuntimeException e) {
+            if (settings.get(Setting.LOG_FORMAT) != Logging.Format.JSON || !log.isErrorEnabled()) {
+                throw e;
+            }
+            return Failures.report(e, line -> log.error("{}", line), bug -> log.error("Its stack trace:", bug));
         }
         log.info("Stopped.");
         return DONE;

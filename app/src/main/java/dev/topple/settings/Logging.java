@@ -42,7 +42,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
     @Override
     public ExecutionStatus configure(LoggerContext loggers) {
-        Encoder<ILoggingEvent> encoder = format == Format.JSON ? new JsonEncoder() : text();
+        Encoder<ILoggingEvent> encoder = format == Format.JSON ? json() : text();
         encoder.setContext(loggers);
         encoder.start();
         ConsoleAppender<ILoggingEvent> console = new ConsoleAppender<>();
@@ -61,6 +61,18 @@ public final class Logging extends ContextAwareBase implements Configurator {
                             case VERBOSE -> Level.DEBUG;
                         });
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    private static Encoder<ILoggingEvent> json() {
+        JsonEncoder encoder = new JsonEncoder();
+        encoder.setWithFormattedMessage(true);
+        encoder.setWithMessage(false);
+        encoder.setWithArguments(false);
+        encoder.setWithSequenceNumber(false);
+        encoder.setWithNanoseconds(false);
+        encoder.setWithContext(false);
+        encoder.setWithMDC(false);
+        return encoder;
     }
 
     private static Encoder<ILoggingEvent> text() {

@@ -15,8 +15,9 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.MemberToRemove;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
@@ -24,6 +25,7 @@ import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
@@ -77,8 +79,16 @@ public final class Checkup {
                 return "it has " + partitions + " partitions";
             }
             String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
-            if (plan.exactPartitions() && !policy.equals(plan.config().get(TopicConfig.CLEANUP_POLICY_CONFIG))) {
+            if (!policy.equals(plan.config().get(TopicConfig.CLEANUP_POLICY_CONFIG))) {
                 return "its cleanup.policy is " + policy;
+            }
+            for (String limit : List.of(TopicConfig.RETENTION_MS_CONFIG, TopicConfig.RETENTION_BYTES_CONFIG)) {
+                String planned = plan.config().get(limit);
+                String found = config.get(limit).value();
+                // Unsigned, because -1 stands for no limit.
+                if (planned != null && Long.compareUnsigned(Long.parseLong(found), Long.parseLong(planned)) < 0) {
+                    return "its " + limit + " is " + found;
+                }
             }
             int bytes = topics.maxRecordBytes(plan.name());
             return bytes < plan.recordBytes() ? "its max.message.bytes is " + bytes : null;
@@ -89,20 +99,21 @@ public final class Checkup {
         return checking(() -> topics.partitions(topic) == 0 ? "missing" : null).isEmpty();
     }
 
+    /** Has a member that never joined leave the group. That takes Read, even while there is no group to describe. */
     public Optional<String> group() {
         return checking(() -> {
             try {
-
-                Set<AclOperation> allowed = requireNonNull(await(admin.describeConsumerGroups(
-                                                List.of(cluster.applicationId()),
-                                                new DescribeConsumerGroupsOptions().includeAuthorizedOperations(true))
-                                        .all())
-                                .get(cluster.applicationId()))
-                        .authorizedOperations();
-                return allowed == null || allowed.contains(AclOperation.READ) ? null : "Read is denied";
-            } catch (GroupIdNotFoundException e) {
-                return null;
+                await(admin.removeMembersFromConsumerGroup(
+                                cluster.applicationId(),
+                                new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove("doctor"))))
+                        .all());
+            } catch (KafkaException e) {
+                Throwable cause = Throwables.getRootCause(e);
+                if (!(cause instanceof UnknownMemberIdException || cause instanceof GroupIdNotFoundException)) {
+                    throw e;
+                }
             }
+            return null;
         });
     }
 

@@ -1,7 +1,7 @@
 package dev.topple.stream;
 
-import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.topple.kafka.Cluster;
 import dev.topple.kafka.Layout;
 import dev.topple.kafka.Topics;
@@ -17,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.errors.RetriableException;
@@ -31,15 +32,19 @@ import org.slf4j.event.Level;
 public final class Service implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Service.class);
 
+    private static final Duration CLOSE_POLL = Duration.ofMillis(20);
+
     private final Admin admin;
+    private final BrokerWatch brokers;
     private final Meters meters;
     private final KafkaStreams streams;
     private final KafkaStreamsMetrics streamsMetrics;
     private final Queries queries;
     private final Duration closeTimeout;
-    private final ScheduledExecutorService watchers =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-                    .setNameFormat("topple-watcher")
+    private final ScheduledExecutorService watchers = Executors.newScheduledThreadPool(
+            3,
+            new ThreadFactoryBuilder()
+                    .setNameFormat("topple-watcher-%d")
                     .setDaemon(true)
                     .build());
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
@@ -48,6 +53,7 @@ public final class Service implements AutoCloseable {
     private Service(ServiceSettings settings, Admin admin, MeterRegistry registry) {
         Cluster cluster = settings.cluster();
         this.admin = admin;
+        brokers = new BrokerWatch(admin, cluster.bootstrapServers());
         Membership membership = new Membership(cluster, admin);
         membership.checkOthersAgree(StreamsProperties.sessionTimeout(cluster));
         Layout layout = Layout.prepare(cluster, new Topics(admin, cluster.topics()));
@@ -71,6 +77,9 @@ public final class Service implements AutoCloseable {
         Gauge.builder("topple.lag.records", this::lag)
                 .description("Records of the hook topics and the journal that this instance has yet to fetch")
                 .register(registry);
+        Gauge.builder("topple.kafka.reachable", () -> brokers.outage().isEmpty() ? 1 : 0)
+                .description("1 while a broker answers, and 0 while none does")
+                .register(registry);
         streamsMetrics.bindTo(registry);
         TransactionReaper reaper = new TransactionReaper(admin, cluster.applicationId(), membership);
         every(Duration.ofMillis(500), "look for the transactions of departed instances", () -> {
@@ -85,6 +94,7 @@ public final class Service implements AutoCloseable {
                 }
             }
         });
+        every(BrokerWatch.INTERVAL, "watch the brokers", brokers::look);
         every(Duration.ofMinutes(1), "check the hook topics for expired records", logStarts::run);
     }
 
@@ -109,9 +119,10 @@ public final class Service implements AutoCloseable {
         return failure;
     }
 
-    /** What an operator must act on in this instance's estates. */
+    /** What an operator must act on in this instance and its estates. */
     public List<String> alerts() {
-        return Lists.transform(meters.lost(), Positions.LostRange::describe);
+        return Stream.concat(brokers.outage().stream(), meters.lost().stream().map(Positions.LostRange::describe))
+                .toList();
     }
 
     public Queries queries() {
@@ -143,13 +154,23 @@ public final class Service implements AutoCloseable {
                 TimeUnit.MILLISECONDS);
     }
 
-    /** Finishes the open transaction, and hands the tasks to the other instances. */
+    /**
+     * Finishes the open transaction, and hands the tasks to the other instances. If no broker answers it does not wait,
+     * which is as safe as a crash.
+     */
     @Override
     public void close() {
-        watchers.shutdownNow();
         streamsMetrics.close();
-        streams.close(CloseOptions.timeout(closeTimeout)
+        streams.close(CloseOptions.timeout(Duration.ZERO)
                 .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+        long deadline = System.nanoTime() + closeTimeout.toNanos();
+        while (!streams.state().hasCompletedShutdown()
+                && brokers.outage().isEmpty()
+                && System.nanoTime() - deadline < 0) {
+            Uninterruptibles.sleepUninterruptibly(CLOSE_POLL);
+        }
+        brokers.stop();
+        watchers.shutdownNow();
         admin.close(Duration.ZERO);
     }
 }
