@@ -64,12 +64,17 @@ class MonitoringTest {
     }
 
     private static int healthCheck(int port) throws IOException {
-        ProcessBuilder check = new ProcessBuilder("bash", HOME.resolve("docker/health").toString());
+        ProcessBuilder check =
+                new ProcessBuilder("bash", HOME.resolve("docker/health").toString());
         check.environment().put("TOPPLE_HTTP_PORT", String.valueOf(port));
         return check.start().onExit().join().exitValue();
     }
 
     private static Set<String> find(String pattern, String text) {
-        return Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1)).collect(toSet());
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .collect(toSet());
     }
 }

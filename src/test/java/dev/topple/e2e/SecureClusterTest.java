@@ -216,8 +216,13 @@ class SecureClusterTest {
         List<AclBinding> acls = acls(listing).stream().filter(granted).toList();
         topple.admin(admin -> admin.createTopics(topics).all());
         topple.admin(admin -> admin.createAcls(acls).all());
-        await().atMost(ToppleProcess.PATIENCE).until(() -> topple.admin(admin -> admin.describeAcls(AclBindingFilter.ANY).values()).containsAll(acls));
-        await().atMost(ToppleProcess.PATIENCE).until(() -> topple.admin(admin -> admin.listTopics().names()).containsAll(Lists.transform(topics, NewTopic::name)));
+        await().atMost(ToppleProcess.PATIENCE)
+                .until(() -> topple.admin(admin ->
+                                admin.describeAcls(AclBindingFilter.ANY).values())
+                        .containsAll(acls));
+        await().atMost(ToppleProcess.PATIENCE)
+                .until(() -> topple.admin(admin -> admin.listTopics().names())
+                        .containsAll(Lists.transform(topics, NewTopic::name)));
     }
 
     private static List<AclBinding> acls(String listing) {

@@ -1,6 +1,5 @@
 package dev.topple.e2e;
 
-import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -15,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -108,7 +108,9 @@ class TroubleTest {
 
             assertThat(instance.stop()).isZero();
 
-            ConsumerGroupDescription group = topple.admin(admin -> admin.describeConsumerGroups(List.of(topple.name)).describedGroups().get(topple.name));
+            ConsumerGroupDescription group = topple.admin(admin -> admin.describeConsumerGroups(List.of(topple.name))
+                    .describedGroups()
+                    .get(topple.name));
             assertThat(group.members()).isEmpty();
         }
     }
