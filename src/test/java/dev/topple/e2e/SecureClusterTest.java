@@ -169,6 +169,11 @@ class SecureClusterTest {
                 .contains("kafka.ssl.truststore.location");
     }
 
+    @Test
+    void namesAMissingLoginInOneLine() {
+        assertThat(refusal(topple.unset("kafka.sasl.jaas.config"))).startsWith("Cannot read kafka.sasl.jaas.config");
+    }
+
     private String refusal(Deployment wrong) {
         Cli run = wrong.cli("run", "--data-dir", Folders.fresh("data").toString());
         logIn("admin");

@@ -138,6 +138,19 @@ class TroubleTest {
         assertThat(run.err()).hasLineCount(1).contains("Did you mean '" + meant + "'");
     }
 
+    @Test
+    void namesKafkaSettingsThatContradictEachOther() {
+        try (Deployment topple = new Deployment().set("kafka.commit.interval.ms", 3_600_000)) {
+            Cli run = topple.cli("run", "--data-dir", data.toString());
+
+            assertThat(run.status()).isEqualTo(2);
+            assertThat(run.err())
+                    .hasLineCount(1)
+                    .startsWith("Cannot use the Kafka settings")
+                    .contains("commit.interval.ms");
+        }
+    }
+
     private static List<String> messages(ToppleProcess process) {
         return process.output()
                 .lines()

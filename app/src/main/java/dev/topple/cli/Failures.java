@@ -21,6 +21,7 @@ import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.security.JaasContext;
+import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -47,7 +48,7 @@ final class Failures {
         boolean usage = error instanceof SettingsException
                 || error instanceof ModelException
                 || (error instanceof ApiException api && api.status() == ApiException.BAD_REQUEST)
-                || chain.stream().anyMatch(cause -> cause instanceof ConfigException || isAboutLoginSetting(cause));
+                || chain.stream().anyMatch(cause -> isAboutKafkaSettings(cause) || isAboutLoginSetting(cause));
         return usage ? CommandLine.ExitCode.USAGE : Subcommand.FAILED;
     }
 
@@ -72,8 +73,16 @@ final class Failures {
 
     /** Kafka's own message quotes the word that it stumbled on, which may be part of the password. */
     private static boolean isAboutLoginSetting(Throwable error) {
+        return isFrom(JaasContext.class, error);
+    }
+
+    private static boolean isAboutKafkaSettings(Throwable error) {
+        return error instanceof ConfigException || isFrom(StreamsConfig.class, error);
+    }
+
+    private static boolean isFrom(Class<?> source, Throwable error) {
         return Stream.of(error.getStackTrace())
-                .anyMatch(frame -> frame.getClassName().equals(JaasContext.class.getName()));
+                .anyMatch(frame -> frame.getClassName().equals(source.getName()));
     }
 
     private static @Nullable String describe(Throwable error) {
@@ -101,8 +110,8 @@ final class Failures {
         } else if (error instanceof UnsupportedVersionException) {
             return "Cannot use this broker: " + sentence(error) + " Topple needs Kafka " + Checkup.LEAST_BROKER_VERSION
                     + " or later.";
-        } else if (error instanceof ConfigException) {
-            return "Cannot use the Kafka settings: " + error.getMessage() + ".";
+        } else if (isAboutKafkaSettings(error)) {
+            return "Cannot use the Kafka settings: " + sentence(error);
         } else if (error instanceof KafkaException
                 && String.valueOf(error.getMessage()).matches("Failed to load .*[sS]tore.*")) {
             return "Cannot use the TLS settings: " + error.getMessage() + " (" + Throwables.getRootCause(error)
