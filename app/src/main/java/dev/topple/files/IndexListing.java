@@ -83,12 +83,25 @@ public final class IndexListing {
         }
     }
 
+    /** To guess between {@code _id} and {@code id} could delete the wrong document. */
+    private static Map.Entry<String, JsonNode> agreed(
+            Map.Entry<String, JsonNode> one, Map.Entry<String, JsonNode> other, String place) {
+        if (!one.getValue().equals(other.getValue())) {
+            throw new SettingsException("Cannot read " + place + " has both '" + one.getKey() + "' and '"
+                    + other.getKey() + "', which differ. Keep one of them.");
+        }
+        return one;
+    }
+
     /** The first of the names that the row has, whatever its case, spaces and underscores. */
     private static String field(JsonNode row, List<String> names, String place) {
         return names.stream()
-                .flatMap(name -> row.propertyStream()
+                .flatMap(name -> row
+                        .propertyStream()
                         .filter(field -> Ascii.equalsIgnoreCase(
-                                BLANK.or(CharMatcher.is('_')).removeFrom(field.getKey()), name)))
+                                BLANK.or(CharMatcher.is('_')).removeFrom(field.getKey()), name))
+                        .reduce((one, other) -> agreed(one, other, place))
+                        .stream())
                 .findFirst()
                 .map(Map.Entry::getValue)
                 .filter(value -> value.isTextual() || value.isIntegralNumber())
