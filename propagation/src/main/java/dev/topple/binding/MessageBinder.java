@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the drafts of one message into {@link Write}s: those at its top level, and all that they reach by guid. */
 public final class MessageBinder {
     private final Model model;
-    private final ValueChecker values;
+
     private final Map<String, Draft> referred;
     private final Map<String, Write> byGuid;
     private final List<Write> writes = new ArrayList<>();
@@ -35,7 +35,7 @@ public final class MessageBinder {
 
     private MessageBinder(Model model, Map<String, Draft> referred) {
         this.model = model;
-        this.values = new ValueChecker(model);
+
         this.referred = referred;
         this.byGuid = Maps.newHashMapWithExpectedSize(referred.size() + 2);
     }
@@ -110,7 +110,7 @@ public final class MessageBinder {
         for (String mandatory : type.mandatoryAttributes()) {
             if (draft.attributes().get(mandatory) == null
                     && draft.relationships().get(mandatory) == null) {
-                if (!write.isPartial()) {
+                if (!write.isPartial() && !atlasFillsIn(type, mandatory)) {
                     throw ValueChecker.missing(type.name(), mandatory).within("attributes");
                 }
                 write.attributes().remove(mandatory);
@@ -123,6 +123,11 @@ public final class MessageBinder {
                 write.name(name);
             }
         }
+    }
+
+    /** Older Hive hooks leave these out, and Atlas takes them from its clock. */
+    private static boolean atlasFillsIn(EntityType type, String attribute) {
+        return type.isA("hive_process") && (attribute.equals("startTime") || attribute.equals("endTime"));
     }
 
     /** An end may be sent in either section. A null under {@code attributes} clears no relationship. */
@@ -153,16 +158,21 @@ public final class MessageBinder {
             } else if (declared == null) {
                 write.attributes().put(name, ValueChecker.plain(value));
             } else {
-                write.attributes().put(name, values.check(declared.type(), null, value, (field, reference) -> {
-                    Role role = Role.of(declared, field);
-                    List<End> fitting =
-                            ends.stream().filter(end -> end.role().equals(role)).toList();
-                    if (fitting.isEmpty()) {
-                        return null;
-                    }
-                    targets.add(target(reference, fitting));
-                    return targets.get(targets.size() - 1);
-                }));
+                write.attributes()
+                        .put(
+                                name,
+                                new ValueChecker(model, write.draft().versionOne())
+                                        .check(declared.type(), null, value, (field, reference) -> {
+                                            Role role = Role.of(declared, field);
+                                            List<End> fitting = ends.stream()
+                                                    .filter(end -> end.role().equals(role))
+                                                    .toList();
+                                            if (fitting.isEmpty()) {
+                                                return null;
+                                            }
+                                            targets.add(target(reference, fitting));
+                                            return targets.get(targets.size() - 1);
+                                        }));
             }
         } catch (Refusal e) {
             throw e.within(section + "." + name);

@@ -30,7 +30,10 @@ final class ValueChecker {
 
     private final Model model;
 
-    ValueChecker(Model model) {
+    private final boolean versionOne;
+
+    ValueChecker(Model model, boolean versionOne) {
+        this.versionOne = versionOne;
         this.model = model;
     }
 
@@ -45,8 +48,14 @@ final class ValueChecker {
             return plain(value);
         }
         if (type instanceof DataType.EnumOf choices) {
+            Object given = versionOne && value instanceof Map<?, ?> element ? element.get("value") : value;
+            boolean byName =
+                    given instanceof String text && choices.values().stream().anyMatch(text::equalsIgnoreCase);
             require(
-                    value instanceof String text && choices.values().stream().anyMatch(text::equalsIgnoreCase),
+                    byName
+                            || (versionOne
+                                    && given instanceof Long ordinal
+                                    && choices.ordinals().contains(ordinal)),
                     "one of " + choices.values(),
                     value);
             return value;

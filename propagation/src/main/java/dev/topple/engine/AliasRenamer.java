@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,14 +31,16 @@ final class AliasRenamer {
     /**
      * An entity has a new name.
      *
-     * @param only set if just one late link has to catch up
+     * @param aliases the neighbours that knew it by the former name. A twin's know the new one already.
+     * @param late true if they only catch up with a rename that was done before
      */
     record Rename(
             Guid guid,
             String formerName,
             Map<String, Object> formerAttributes,
             Moment moment,
-            @Nullable Link only) {}
+            Set<Guid> aliases,
+            boolean late) {}
 
     /** The slots of an entity's name, by path from that entity, before and after. */
     private record Change(Guid guid, Map<String, String> before, Map<String, String> after) {}
@@ -62,7 +65,7 @@ final class AliasRenamer {
         }
         Map<String, Object> attributes = tx.graph.body(source.guid()).attributes();
         Containers.Move move = containers.moveOf(source, type, rename.formerName(), Attributes.text(attributes, NAME));
-        if (move != null && rename.only() == null) {
+        if (move != null && !rename.late()) {
             containers.follow(source, move, rename.formerName(), rename.moment());
         }
         visited.add(source.guid());
@@ -71,10 +74,10 @@ final class AliasRenamer {
                         source.guid(),
                         slots(type, rename.formerName(), rename.formerAttributes()),
                         slots(type, source.name(), attributes)),
-                rename.only(),
+                rename.aliases()::contains,
                 move);
         while (!changes.isEmpty()) {
-            spread(changes.poll(), null, null);
+            spread(changes.poll(), alias -> true, null);
         }
     }
 
@@ -90,15 +93,12 @@ final class AliasRenamer {
         return parsed == null ? slots : parsed;
     }
 
-    private void spread(Change change, @Nullable Link only, Containers.@Nullable Move move) {
+    private void spread(Change change, Predicate<Guid> concerned, Containers.@Nullable Move move) {
         Node node = live(change.guid());
         EntityType type = node == null ? null : tx.model.find(node.typeName());
         for (End end : type == null ? List.<End>of() : type.endsWith(End.Trait.PROPAGATES_RENAME)) {
-            List<Link> links = only == null
-                    ? ImmutableList.copyOf(tx.graph.links(change.guid(), end.role()))
-                    : only.role().equals(end.role()) ? List.of(only) : List.of();
-            for (Link link : links) {
-                Node alias = live(link.other());
+            for (Link link : ImmutableList.copyOf(tx.graph.links(change.guid(), end.role()))) {
+                Node alias = concerned.test(link.other()) ? live(link.other()) : null;
                 if (alias != null
                         && !rename.moment().isLateFor(link.stamp())
                         && !rename.moment().isLateFor(alias.stamp())

@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class Containers {
     /** An entity is now named after the container {@code name}, which it reaches through one of {@code ends}. */
     record Move(List<End> ends, String name, String separator) {}
+
+    /** No other character is taken for one: {@code old_orders} is not {@code orders} in {@code old}. */
+    private static final String SEPARATORS = "./";
 
     private final Transaction tx;
 
@@ -37,7 +41,7 @@ final class Containers {
         if (ownName == null
                 || cut < 1
                 || !name.stem().endsWith(ownName)
-                || Character.isLetterOrDigit(name.stem().charAt(cut))) {
+                || SEPARATORS.indexOf(name.stem().charAt(cut)) < 0) {
             return null;
         }
         QualifiedName container = new QualifiedName(name.stem().substring(0, cut), name.namespace());
@@ -45,7 +49,7 @@ final class Containers {
         List<End> ends = type.ends().values().stream()
                 .filter(Containers::leadsToContainer)
                 .toList();
-        return container.hasChild(formerName, separator) || ends.isEmpty()
+        return !formerName.contains(separator) || container.hasChild(formerName, separator) || ends.isEmpty()
                 ? null
                 : new Move(ends, container.stem() + container.namespace(), separator);
     }
@@ -93,22 +97,33 @@ final class Containers {
                     .filter(slot -> slot.startsWith(prefix))
                     .map(slot -> slot.substring(prefix.length()))
                     .toList();
-            Node container = tx.state.live(shows.farType(), move.name());
-            Node next = container == null
-                    ? null
-                    : Streams.stream(tx.graph.links(
-                                    container.guid(), shows.role().opposite()))
-                            .map(link -> tx.graph.existing(link.other()))
-                            .filter(candidate -> areSiblings(old, candidate, hops(oldType, paths)))
-                            .findFirst()
-                            .orElse(null);
+            Node next = counterpart(old, shows, hops(oldType, paths), move);
             if (next == null) {
                 return false;
             }
             tx.linker.repoint(alias, end, next, moment.stamp());
             paths.forEach(path -> slots.compute(prefix + path, (slot, unused) -> valueAt(next, path)));
+            slots.putIfAbsent(prefix + "name", QualifiedName.of(move.name()).stem());
         }
         return true;
+    }
+
+    /** The schema beside the old one that is linked to the new database, or else one of its name that is linked to none. */
+    private @Nullable Node counterpart(Node old, End shows, List<End> toCatalog, Move move) {
+        Node container = tx.state.live(shows.farType(), move.name());
+        Stream<Link> showing = container == null
+                ? Stream.empty()
+                : Streams.stream(tx.graph.links(container.guid(), shows.role().opposite()));
+        return showing.map(link -> tx.graph.existing(link.other()))
+                .filter(candidate -> areSiblings(old, candidate, toCatalog))
+                .findFirst()
+                .orElseGet(() -> {
+                    QualifiedName around = withoutOwnName(old);
+                    Node named = tx.state.live(
+                            old.typeName(),
+                            around.stem() + QualifiedName.of(move.name()).stem() + around.namespace());
+                    return named != null && single(named, shows) == null ? named : null;
+                });
     }
 
     /** In the same catalog: by link, or else by names that differ only in their own part. */

@@ -24,6 +24,6 @@ record DeleteRequest(
     }
 
     Tombstone tombstone() {
-        return new Tombstone(moment.stamp(), mode, cascade, null);
+        return Tombstone.ofDelete(moment.stamp(), mode, cascade);
     }
 }

@@ -28,6 +28,11 @@ final class Ids {
         this.cause = cause;
     }
 
+    /** Whether Topple made this guid. Atlas's are random, of version 4. */
+    static boolean isDerived(Guid guid) {
+        return (guid.high() & 0xF000L) == VERSION;
+    }
+
     /** Different values of {@code attempt} give different guids. */
     Guid entity(int ordinal, String typeName, String name, int attempt) {
         if (message == null) {

@@ -1,6 +1,7 @@
 package dev.topple.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.topple.binding.MessageBinder;
@@ -24,10 +25,14 @@ import java.util.Set;
 final class Linker {
     private record Half(Role role, Guid guid) {}
 
+    private record Claim(Guid guid, Half half) {}
+
     private record Wanted(End end, Node far, Resolved resolved) {}
 
     private final Transaction tx;
     private final Set<Half> changed = new HashSet<>();
+    /** The links of stored entities that the message has sent from their other side. */
+    private final Set<Claim> claimed = new HashSet<>();
 
     Linker(Transaction tx) {
         this.tx = tx;
@@ -67,11 +72,7 @@ final class Linker {
                     each.resolved().fresh(),
                     rename == null ? tx.stamp() : tx.moment.asOf(rename).stamp());
             if (rename != null) {
-                tx.renamer.followed(
-                        each.far(),
-                        requireNonNull(each.resolved().formerName()),
-                        new Link(each.end().role().opposite(), node.guid(), tx.stamp()),
-                        rename);
+                tx.renamer.followed(each.far(), requireNonNull(each.resolved().formerName()), node, rename);
             }
         }
     }
@@ -103,6 +104,11 @@ final class Linker {
     }
 
     private void link(Node node, boolean fresh, End end, Node far, boolean farIsFresh, Stamp stamp) {
+        if (!farIsFresh) {
+            claimed.add(new Claim(
+                    far.guid(),
+                    new Half(requireNonNullElse(end.inverse(), end.role().opposite()), node.guid())));
+        }
         Stamp existing = tx.graph.link(node.guid(), end.role(), far.guid());
         if (existing != null && (existing.equals(stamp) || tx.moment.isLateFor(existing))) {
             return;
@@ -150,7 +156,7 @@ final class Linker {
                 }
                 if (tx.moment.isLateFor(link.stamp())) {
                     cutAll = false;
-                } else if (single || link.stamp().sequence() != tx.stamp().sequence()) {
+                } else if (single || !claimed.contains(new Claim(node.guid(), new Half(link.role(), link.other())))) {
                     cut(node.guid(), link);
                     if (end.inverse() != null && tx.graph.link(link.other(), end.inverse(), node.guid()) != null) {
                         cut(link.other(), new Link(end.inverse(), node.guid(), link.stamp()));

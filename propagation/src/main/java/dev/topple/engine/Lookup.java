@@ -135,7 +135,10 @@ final class Lookup {
             throw new Refusal(
                     Reason.BAD_REFERENCE, "guid", "a guid that is local to the message names no stored entity.");
         }
-        return reference.uniqueAttributes().isEmpty() ? Found.NOTHING : byAttributes(reference);
+        Guid guid = Guid.parse(reference.guid());
+        return reference.uniqueAttributes().isEmpty() || (guid != null && Ids.isDerived(guid))
+                ? Found.NOTHING
+                : byAttributes(reference);
     }
 
     /** As {@link #target}, but a supertype and a name that fit several entities are refused: a guess could be a wrong delete. */

@@ -1,5 +1,7 @@
 package dev.topple.engine;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Streams;
@@ -11,6 +13,7 @@ import dev.topple.graph.NameIndex;
 import dev.topple.graph.Node;
 import dev.topple.graph.Stamp;
 import dev.topple.graph.Tombstone;
+import dev.topple.model.entity.Guid;
 import dev.topple.model.type.End;
 import dev.topple.model.type.EntityType;
 import dev.topple.order.Moment;
@@ -19,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,14 +42,17 @@ final class Renamer {
     /** A rename that the message asks for. */
     Node rename(Node node, String newName, Map<String, @Nullable Object> sent, Moment moment) {
         Map<String, Object> before = tx.graph.body(node.guid()).attributes();
+        Set<Guid> neighbours =
+                Streams.stream(tx.graph.links(node.guid())).map(Link::other).collect(toSet());
         Node renamed = move(node, newName, sent, moment);
-        renames.add(new AliasRenamer.Rename(renamed.guid(), node.name(), before, moment, null));
+        renames.add(new AliasRenamer.Rename(renamed.guid(), node.name(), before, moment, neighbours, false));
         return renamed;
     }
 
     /** Notes that a link followed its target through a rename, which the linking entity has yet to hear of. */
-    void followed(Node target, String formerName, Link link, Tombstone rename) {
-        renames.add(new AliasRenamer.Rename(target.guid(), formerName, Map.of(), tx.moment.asOf(rename), link));
+    void followed(Node target, String formerName, Node linking, Tombstone rename) {
+        renames.add(new AliasRenamer.Rename(
+                target.guid(), formerName, Map.of(), tx.moment.asOf(rename), Set.of(linking.guid()), true));
     }
 
     void renameAliases() {
@@ -74,8 +81,9 @@ final class Renamer {
 
         NameEntry entry = names.get(node.typeName(), newName);
         Node holder = entry.holder() == null ? null : tx.graph.existing(entry.holder());
-        Tombstone newer =
-                entry.tombstone() != null && moment.isLateFor(entry.tombstone().stamp()) ? entry.tombstone() : null;
+        Tombstone newer = entry.tombstone() == null
+                ? null
+                : entry.tombstone().earliest(tombstone -> moment.isLateFor(tombstone.stamp()));
         names.put(
                 node.typeName(),
                 newName,

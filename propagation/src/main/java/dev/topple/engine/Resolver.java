@@ -107,6 +107,20 @@ final class Resolver {
         fresh.set(write.ordinal(), isFresh);
     }
 
+    /** A later rename in the same message may have replaced what this wrote, or deleted it with its owner. */
+    void followTwin(Write write) {
+        Node written = nodes[write.ordinal()];
+        Node stored = written == null ? null : tx.graph.node(written.guid());
+        Node survivor = written == null || (stored != null && !stored.deleted())
+                ? stored
+                : tx.state.live(written.typeName(), written.name());
+        if (survivor == null) {
+            ignore(write);
+        } else {
+            written(write, survivor, false);
+        }
+    }
+
     Node nodeOf(Write write) {
         return requireNonNull(nodes[write.ordinal()]);
     }

@@ -89,8 +89,17 @@ final class Upsert {
         Set<String> names = Sets.newHashSetWithExpectedSize(writes.size());
         for (Write write : writes) {
             boolean outdated = !names.add(write.name()) || tx.renamer.hasRenamed();
-            write(write, outdated && !write.isPartial() ? locate(write) : found[write.ordinal()]);
+            Found current = outdated && !write.isPartial() ? locate(write) : found[write.ordinal()];
+            if (current.node() != null && current.node().deleted()) {
+                resolver.ignore(write);
+            } else {
+                write(write, current);
+            }
         }
+        if (tx.renamer.hasRenamed()) {
+            writes.forEach(resolver::followTwin);
+        }
+        writes.removeIf(resolver::isSkipped);
         link(writes);
         tx.renamer.renameAliases();
         tx.fallout.delete();

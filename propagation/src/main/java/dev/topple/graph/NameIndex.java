@@ -25,7 +25,8 @@ import java.util.Set;
  * <pre>
  * group  start of the name | 0
  * key    rest of the name | 0 | type
- * value  holder? | holders | (stamp | hard | cascade | new name?)? | grave?
+ * value  holder? | holders | tombstone? | grave?
+ * tombstone  stamp | hard | cascade | new name? | earlier tombstone?
  * </pre>
  */
 public final class NameIndex {
@@ -73,7 +74,7 @@ public final class NameIndex {
         Encoder out = new Encoder(64)
                 .optional(entry.holder(), Encoder::guid)
                 .number(entry.holders())
-                .optional(entry.tombstone(), this::writeTombstone)
+                .optional(entry.tombstone(), (to, tombstone) -> writeTombstone(to, tombstone, Tombstone.KEPT))
                 .optional(entry.lastGrave(), Grave::write);
         rows.put(cut.group(), cut.key(symbols.number(typeName)), out.done());
     }
@@ -137,24 +138,33 @@ public final class NameIndex {
     private NameEntry read(byte[] value) {
         Decoder in = new Decoder(value);
         return new NameEntry(
-                in.optional(Decoder::guid), in.count(), in.optional(this::readTombstone), in.optional(Grave::read));
+                in.optional(Decoder::guid),
+                in.count(),
+                in.optional(from -> readTombstone(from, Tombstone.KEPT)),
+                in.optional(Grave::read));
     }
 
-    private void writeTombstone(Encoder out, Tombstone tombstone) {
+    private void writeTombstone(Encoder out, Tombstone tombstone, int room) {
         tombstone
                 .stamp()
                 .write(out, symbols)
                 .flag(tombstone.mode() == DeleteMode.HARD)
                 .flag(tombstone.cascade())
-                .optional(tombstone.renamedTo(), Encoder::text);
+                .optional(tombstone.renamedTo(), Encoder::text)
+                .optional(
+                        room > 1 ? tombstone.earlier() : null, (to, earlier) -> writeTombstone(to, earlier, room - 1));
     }
 
-    private Tombstone readTombstone(Decoder in) {
+    private Tombstone readTombstone(Decoder in, int room) {
+        if (room == 0) {
+            throw Decoder.damaged("a name has too many tombstones");
+        }
         return new Tombstone(
                 Stamp.read(in, symbols),
                 in.flag() ? DeleteMode.HARD : DeleteMode.SOFT,
                 in.flag(),
-                in.optional(Decoder::text));
+                in.optional(Decoder::text),
+                in.optional(from -> readTombstone(from, room - 1)));
     }
 
     private static Space spaceOf(String typeName) {

@@ -45,12 +45,18 @@ public record Moment(Stamp stamp, Kind kind, long fence) {
 
     /** A tombstone is never newer than a write that was applied after it. */
     public Tombstone writeOver(Tombstone tombstone) {
-        return stamp.time() < tombstone.stamp().time() ? tombstone.stamped(stamp) : tombstone;
+        if (stamp.time() >= tombstone.stamp().time()) {
+            return tombstone;
+        }
+        return tombstone.stamped(stamp).after(tombstone.earlier() == null ? null : writeOver(tombstone.earlier()));
     }
 
-    /** Of two tombstones under one name, the later counts. */
-    public Tombstone later(@Nullable Tombstone old, Tombstone own) {
-        return old != null && isLateFor(old.stamp()) ? old : own;
+    /** Puts this moment's tombstone in its place among those that a name has, the latest first. */
+    public Tombstone place(@Nullable Tombstone old, Tombstone own) {
+        if (old == null) {
+            return own;
+        }
+        return isLateFor(old.stamp()) ? old.after(place(old.earlier(), own)) : own.after(writeOver(old));
     }
 
     /** The moment of the delete or rename that left a tombstone, come again for what it missed. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and leaves tombstones for one message. They outlive the re-creation of a name, and expire by event time. */
@@ -57,25 +58,31 @@ public final class Tombstones {
 
     /** The tombstone that makes a write to this name late: its own, or that of a parent by name. */
     public @Nullable Tombstone against(String typeName, String name, NameEntry entry) {
-        Tombstone own = current(entry);
-        if (own != null && moment.isLateFor(own.stamp())) {
+        Tombstone own = earliest(entry, tombstone -> moment.isLateFor(tombstone.stamp()));
+        if (own != null) {
             return own;
         }
         return entry.holder() == null ? ofParents(typeName, name) : null;
     }
 
     public Fate fate(String typeName, String name, NameEntry entry) {
-        Tombstone next = current(entry);
-        if (next == null || !moment.linksBefore(next, entry.holder() == null)) {
+        Tombstone next = earliest(entry, tombstone -> moment.linksBefore(tombstone, entry.holder() == null));
+        if (next == null) {
             return new Fate(name, entry, null, entry.holder() == null ? ofParents(typeName, name) : null);
         }
+        Stamp left = next.stamp();
         Fate fate = new Fate(name, entry, null, null);
         while (next != null && next.renamedTo() != null) {
+            Stamp renamed = next.stamp();
             fate = new Fate(next.renamedTo(), state.names().get(typeName, next.renamedTo()), next, null);
-            Tombstone there = current(fate.entry());
-            next = there != null && follows(there.stamp(), next.stamp()) ? there : null;
+            next = earliest(fate.entry(), there -> follows(there.stamp(), renamed));
         }
-        return new Fate(fate.name(), fate.entry(), fate.rename(), next);
+        // What goes with the target still has its old name, which is free for others from the first rename on.
+        return new Fate(
+                fate.name(),
+                fate.entry(),
+                fate.rename(),
+                next == null ? null : next.stamped(left).after(null));
     }
 
     /** The entry of a name after a write that is not late for it. */
@@ -86,7 +93,7 @@ public final class Tombstones {
     /** The entry of a name after a delete or a rename has reached it. */
     public NameEntry leave(NameEntry entry, Moment when, Tombstone tombstone) {
         state.clock().sawTombstone(tombstone.stamp().time());
-        return entry.withTombstone(when.later(entry.tombstone(), tombstone));
+        return entry.withTombstone(when.place(entry.tombstone(), tombstone));
     }
 
     /** True once nothing depends on an entry. It stays twice as long as it counts, so that removing it changes no result. */
@@ -99,15 +106,17 @@ public final class Tombstones {
                                 < Math.min(now, clock.timeOf(tombstone.stamp().origin())));
     }
 
-    private @Nullable Tombstone current(NameEntry entry) {
-        Tombstone tombstone = entry.tombstone();
-        if (tombstone == null || !mayBeLate) {
-            return null;
-        }
+    private @Nullable Tombstone earliest(NameEntry entry, Predicate<Tombstone> fits) {
+        return entry.tombstone() == null || !mayBeLate
+                ? null
+                : entry.tombstone().earliest(tombstone -> fits.test(tombstone) && !hasExpired(tombstone));
+    }
+
+    private boolean hasExpired(Tombstone tombstone) {
         long now = Math.max(
                 state.clock().timeOf(tombstone.stamp().origin()),
                 state.clock().timeOf(moment.stamp().origin()));
-        return now - tombstone.stamp().time() > age.toMillis() ? null : tombstone;
+        return now - tombstone.stamp().time() > age.toMillis();
     }
 
     /** The delete of a parent would have taken this name too, had it been known then. */

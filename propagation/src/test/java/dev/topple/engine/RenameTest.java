@@ -8,12 +8,17 @@ import dev.topple.fixtures.Hive;
 import dev.topple.fixtures.Messages;
 import dev.topple.fixtures.Trino;
 import dev.topple.graph.Node;
+import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.entity.EntityEvent;
 import dev.topple.model.entity.Guid;
+import dev.topple.model.hook.Draft;
+import dev.topple.model.hook.HookMessage;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class RenameTest {
     private final Catalog catalog = Catalog.shipped()
@@ -139,5 +144,47 @@ class RenameTest {
                 .filteredOn(event -> event.entity().qualifiedName().equals("d.t.b@primary"))
                 .extracting(EntityEvent::operation)
                 .containsExactly(EntityEvent.Operation.ENTITY_DELETE, EntityEvent.Operation.ENTITY_UPDATE);
+    }
+
+    @Test
+    void aRenameThatSendsNoNameIsNoMove() {
+        assertThat(catalog.send(Messages.update("hive_table", "d.t@primary", "qualifiedName", "d.old_t@primary"))
+                        .deleted())
+                .isEmpty();
+    }
+
+    @Test
+    void anAliasMovesToASchemaOfTheRightNameThatIsNotLinkedYet() {
+        catalog.send(Hive.table("e.t", "a"), Trino.table("e.t", "a"), Hive.table("d.u"), Trino.table("d.u"));
+
+        catalog.send(Hive.renameTable("d.t", "e.t", List.of("a"))).send(Hive.renameTable("d.u", "e.v", List.of()));
+
+        assertThat(Sets.filter(catalog.live(), name -> name.startsWith("lake.")))
+                .containsExactly("lake.d@trino", "lake.e.t.a@trino", "lake.e.t@trino", "lake.e.v@trino");
+    }
+
+    @Test
+    void aListThatComesWithARenameReplacesTheStoredOne() {
+        assertThat(catalog.send(Messages.update(
+                                "hive_table", "d.t@primary", "qualifiedName", "d.u@primary", "columns", List.of()))
+                        .deleted())
+                .contains("d.t.a@primary");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void oneMessageMayWriteATwinAndRenameOntoIt(DeleteMode mode) {
+        catalog.restart(Catalog.shippedRules(), new EngineSettings(mode, 100, 100, Duration.ofDays(1), List.of()));
+        Draft renamed = Messages.draft(
+                "hive_table",
+                catalog.node("d.t@primary").guid().toString(),
+                Messages.map("qualifiedName", "d.u@primary", "name", "u"),
+                Messages.map());
+        HookMessage.Upsert twin = Hive.table("d.u", "b");
+
+        catalog.send(new HookMessage.Upsert(List.of(twin.entities().get(0), renamed), twin.referred()));
+
+        assertThat(catalog.neighbours("d.u@primary")).contains("d.u.b@primary", "d@primary");
+        assertThat(catalog.send(Hive.dropDatabase("d")).deleted()).doesNotHaveDuplicates();
     }
 }

@@ -126,4 +126,29 @@ class LateMessagesTest {
                 .accept("commands", Input.Channel.RETRY, Messages.json(Hive.table("d.t"), 5));
         assertThat(catalog.deadLetters).extracting(DeadLetter::reason).containsExactly(Refusal.Reason.TOO_OLD);
     }
+
+    @Test
+    void theAliasOfATableThatTookTheNameOfARenamedAndDroppedOneStays() {
+        catalog.at(2, "hive", Hive.table("d.t", "a"));
+        Hive.renameTable("d.t", "d.old", List.of("a")).forEach(message -> catalog.at(30, "hive", message));
+        catalog.at(40, "hive", Hive.table("d.t", "a")).at(60, "hive", Hive.dropTable("d.old"));
+
+        assertThat(catalog.at(10, "trino", Trino.table("d.t", "a")).deleted()).contains("lake.d.t@trino");
+        assertThat(catalog.at(50, "trino", Trino.table("d.t", "a")).live())
+                .contains("lake.d.t@trino", "lake.d.t.a@trino");
+    }
+
+    @Test
+    void aLinkFollowsARenameThoughTheOldNameWasUsedAndDroppedSince() {
+        catalog.at(2, "hive", Hive.table("d.t"));
+        Hive.renameTable("d.t", "d.kept", List.of()).forEach(message -> catalog.at(30, "hive", message));
+        catalog.at(40, "hive", Hive.table("d.t")).at(50, "hive", Hive.dropTable("d.t"));
+
+        assertThat(catalog.at(20, "spark", Hive.process("p", List.of(), List.of("d.t")))
+                        .neighbours("p"))
+                .containsExactly("d.kept@primary");
+        assertThat(catalog.at(45, "spark", Hive.process("q", List.of(), List.of("d.t")))
+                        .deleted())
+                .containsExactly("q");
+    }
 }

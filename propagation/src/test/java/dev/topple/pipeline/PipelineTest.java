@@ -148,4 +148,29 @@ class PipelineTest {
     private void accept(byte[] record) {
         catalog.accept("hook", Input.Channel.HOOK, record);
     }
+
+    @Test
+    void takesAnEnumByItsOrdinalInVersionOneOnly() {
+        String values = "{'qualifiedName': 'd@c', 'name': 'd', 'clusterName': 'c', 'ownerType': 1}";
+
+        assertThat(catalog.record("{'type': 'ENTITY_CREATE', 'entities': [{'typeName': 'hive_db', 'values': " + values
+                                + "}]}")
+                        .live())
+                .containsExactly("d@c");
+        assertThat(catalog.record(
+                                "{'type': 'ENTITY_CREATE_V2', 'entities': {'entities': [{'typeName': 'hive_db', 'attributes': "
+                                        + values + "}]}}")
+                        .deadLetters)
+                .extracting(DeadLetter::reason)
+                .containsExactly(Reason.INVALID_ATTRIBUTE);
+    }
+
+    @Test
+    void refusesJsonThatIsSmallButWouldFillTheHeap() {
+        new Pipeline(catalog.engine(), new WireLimits(2 << 20, 200), Duration.ofMinutes(1), catalog)
+                .accept(Input.of(
+                        new Source("hook", 0, 0), ("{\"a\": [" + "{},".repeat(600_000) + "{}]}").getBytes(UTF_8)));
+
+        assertThat(catalog.deadLetters).extracting(DeadLetter::reason).containsExactly(Reason.TOO_LARGE);
+    }
 }

@@ -27,6 +27,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class DeleteRulesTest {
     private static final ImmutableList<HookMessage> ESTATE = ImmutableList.of(
@@ -209,8 +211,9 @@ class DeleteRulesTest {
                 .contains("hdfs_path", "hive_table");
     }
 
-    @Test
-    void aDeleteByGuidSparesTheNamesNextHolder() {
+    @ParameterizedTest
+    @EnumSource
+    void aDeleteByGuidSparesTheNamesNextHolder(DeleteMode mode) {
         HookMessage byGuid = new HookMessage.Delete(
                 List.of(new Reference(
                         catalog.node("d.t@primary").guid().toString(),
@@ -218,7 +221,7 @@ class DeleteRulesTest {
                         Map.of("qualifiedName", "d.t@primary"),
                         null)),
                 true,
-                null);
+                mode);
         assertThat(catalog.send(byGuid).deleted()).contains("d.t@primary");
 
         assertThat(catalog.send(Hive.table("d.t", "a")).send(byGuid).deleted()).isEmpty();

@@ -24,7 +24,7 @@ public sealed interface DataType {
         }
     }
 
-    record EnumOf(String typeName, List<String> values) implements DataType {}
+    record EnumOf(String typeName, List<String> values, List<Long> ordinals) implements DataType {}
 
     record StructOf(String typeName) implements DataType {}
 

@@ -81,6 +81,9 @@ final class AttributeReader {
                         name,
                         Fields.list(definition.json(), "elementDefs").stream()
                                 .map(element -> Fields.text(element, "value"))
+                                .toList(),
+                        Fields.list(definition.json(), "elementDefs").stream()
+                                .map(element -> element.path("ordinal").asLong(-1))
                                 .toList());
             case STRUCT -> new DataType.StructOf(name);
             case ENTITY -> new DataType.ReferenceTo(name);

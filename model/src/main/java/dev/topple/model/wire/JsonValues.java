@@ -19,18 +19,26 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Between JSON and plain values: strings, booleans, longs, big numbers, lists, maps and null. */
+/** Between JSON and plain values: strings, booleans, longs, big numbers, lists, maps and null. Not for several threads. */
 public final class JsonValues {
+    // Roughly what each takes on the heap.
+    private static final int OBJECT_BYTES = 140;
+    private static final int FIELD_BYTES = 40;
+    private static final int LIST_BYTES = 80;
+    private static final int SCALAR_BYTES = 48;
+
     private final JsonFactory factory;
+    private final long budget;
+    private long left;
 
     public JsonValues(WireLimits limits) {
+        budget = limits.parsedBytes();
         factory = JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(limits.nesting())
                         .maxStringLength(limits.messageBytes())
-                        .maxTokenCount(limits.tokens())
                         .build())
-                // Local guids are field names, and each is seen once: a symbol table of them only costs.
+                // Local guids are field names, and each is seen once, so interning them only costs.
                 .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
                 .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                 .build();
@@ -38,6 +46,7 @@ public final class JsonValues {
 
     /** Refuses the bytes unless they are exactly one JSON object within the limits. */
     public JsonObject read(byte[] bytes) {
+        left = budget - bytes.length;
         try (JsonParser parser = factory.createParser(bytes)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new Refusal(Reason.MALFORMED_JSON, "", "The record is not a JSON object.");
@@ -64,10 +73,11 @@ public final class JsonValues {
         return at == null ? problem : "line " + at.getLineNr() + ", column " + at.getColumnNr() + ": " + problem;
     }
 
-    private static Map<String, @Nullable Object> readObject(JsonParser parser) throws IOException {
+    private Map<String, @Nullable Object> readObject(JsonParser parser) throws IOException {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         int count = 0;
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            left -= FIELD_BYTES;
             fields.put(name, readValue(parser, parser.nextToken()));
             if (fields.size() != ++count) {
                 throw new JsonParseException(parser, "The field '" + name + "' is given twice");
@@ -76,7 +86,17 @@ public final class JsonValues {
         return fields;
     }
 
-    private static @Nullable Object readValue(JsonParser parser, JsonToken token) throws IOException {
+    private @Nullable Object readValue(JsonParser parser, JsonToken token) throws IOException {
+        left -= token == JsonToken.START_OBJECT
+                ? OBJECT_BYTES
+                : token == JsonToken.START_ARRAY ? LIST_BYTES : SCALAR_BYTES;
+        if (left < 0) {
+            throw new Refusal(
+                    Reason.TOO_LARGE,
+                    "",
+                    "Parsed, the message would take more than " + (budget >> 20)
+                            + " MiB: eight times limits.messageBytes, or a third of the heap.");
+        }
         return switch (token) {
             case VALUE_STRING -> parser.getText();
             case START_OBJECT -> readObject(parser);

@@ -69,7 +69,8 @@ final class V1Reader {
                 values(entity, place),
                 Collections.emptyMap(),
                 classifications.isEmpty() ? Map.of() : Map.of("classifications", classifications),
-                place);
+                place,
+                true);
     }
 
     private static String id(JsonObject entity) {

@@ -9,8 +9,11 @@ package dev.topple.model.wire;
 public record WireLimits(int messageBytes, int nesting) {
     public static final WireLimits DEFAULT = new WireLimits(64 << 20, 200);
 
-    /** Hooks spend 12 bytes or more on a token. Denser JSON would take many times its size on the heap. */
-    long tokens() {
-        return Math.max(100_000, messageBytes / 8);
+    /**
+     * What a parsed message may take on the heap. A hook's takes about six times its size, and JSON that is all braces
+     * thirty. The bound by the heap keeps a small one from dying on the same record at every start.
+     */
+    long parsedBytes() {
+        return Math.min(8L * messageBytes + (32 << 20), Runtime.getRuntime().maxMemory() / 3);
     }
 }
