@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -53,7 +54,9 @@ public final class Tree {
                 .map(run -> new Run(
                         run.getKey(),
                         run.getValue().stream().mapToInt(Twig::size).sum(),
-                        List.copyOf(run.getValue())))
+                        run.getValue().stream()
+                                .sorted(Comparator.comparing(twig -> twig.hop().name()))
+                                .toList()))
                 .toList();
     }
 

@@ -64,7 +64,7 @@ final class DemoCommand extends Subcommand {
             CascadeTree.print(readCascade(instance).outline(Window.OVERVIEW), terminal);
             if (keep) {
                 terminal.tell("");
-                terminal.tell("Topple is at " + instance.url() + ", and Kafka at " + cluster.bootstrapServers()
+                terminal.tell("The console is at " + instance.url() + ", and Kafka at " + cluster.bootstrapServers()
                         + ". Ctrl-C stops them.");
                 terminal.tell("Try: topple cascades; topple restore CASCADE_ID; topple explain hive_db sales@primary");
                 instance.awaitStop();

@@ -36,8 +36,6 @@ import org.apache.kafka.common.IsolationLevel;
  * shows that they have all been dealt with.
  */
 final class Retrying {
-    /** No cascade has this id, so the command changes nothing. */
-    private static final Action MARK = new Action.Discard(new Guid(0, 0));
 
     private static final int MAX_NOTES = 20;
     private static final int MAX_IDS = 100;
@@ -75,7 +73,7 @@ final class Retrying {
             }
         }
         AtomicInteger sent = new AtomicInteger();
-        Command mark = dispatch.command(MARK);
+        Command mark = dispatch.command(new Action.Checkpoint());
         call.backend().send(sender -> {
             Map<String, String> estateOfSplit = new HashMap<>();
 

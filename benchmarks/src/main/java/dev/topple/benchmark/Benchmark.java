@@ -15,6 +15,7 @@ import dev.topple.benchmark.Results.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,8 @@ public final class Benchmark implements Callable<Integer> {
         CHILDREN,
         LARGE,
         REPLAY,
-        START
+        START,
+        COMMANDS
     }
 
     @Parameters(paramLabel = "WORK", description = "Any of ${COMPLETION-CANDIDATES}. By default, all.")
@@ -88,13 +90,20 @@ public final class Benchmark implements Callable<Integer> {
                 "-Xmx1g",
                 List.of("broker", "--kafka-port", "0", "--data-dir", folder.toString()))) {
             String address = broker.await("ready at (\\S+)\\.");
-            try (Contestant topple = Contestant.topple(address, "topple", folder, javaOptions);
-                    Contestant baseline = Contestant.baseline(address, folder, topple)) {
-                compete(topple, baseline);
-                describeFootprint(topple, folder);
+            if (!Collections.disjoint(work, EnumSet.range(Work.INGEST, Work.LARGE))) {
+                try (Contestant topple = Contestant.topple(address, "topple", folder, javaOptions);
+                        Contestant baseline = Contestant.baseline(address, folder, topple)) {
+                    compete(topple, baseline);
+                    describeFootprint(topple, folder);
+                }
             }
             if (work.contains(Work.REPLAY)) {
                 timeReplay(address, folder);
+            }
+            if (work.contains(Work.COMMANDS)) {
+                try (Contestant topple = Contestant.topple(address, "operated", folder, javaOptions)) {
+                    new Operations(topple, results).time(entities / 10);
+                }
             }
             if (work.contains(Work.START)) {
                 timeStart(folder);

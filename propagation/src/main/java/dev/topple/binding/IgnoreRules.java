@@ -72,7 +72,7 @@ public final class IgnoreRules {
                 && ignores(reference.typeName(), name);
     }
 
-    private boolean ignores(String typeName, String name) {
+    public boolean ignores(String typeName, String name) {
         if (HIVE_OBJECTS.contains(typeName)) {
             int table = name.indexOf('.') + 1;
             if (isSegment(name, 0, DUMMY_DATABASE)

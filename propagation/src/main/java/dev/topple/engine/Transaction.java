@@ -75,11 +75,9 @@ public final class Transaction {
         }
     }
 
-    /** An upsert in which new entities keep their guids. Returns those that have another guid already. */
-    public List<Node> importEntities(HookMessage.Upsert upsert) {
-        Upsert imported = new Upsert(this, true);
-        imported.apply(upsert);
-        return imported.underOtherGuids();
+    /** An upsert in which new entities keep their guids. */
+    public void importEntities(HookMessage.Upsert upsert) {
+        new Upsert(this, true).apply(upsert);
     }
 
     /** Carries out a plan from {@link Engine#plan}, or holds it. */

@@ -32,17 +32,12 @@ final class Upsert {
     private final boolean importing;
     private final IgnoreRules ignoreRules;
     private final Resolver resolver;
-    private final List<Node> underOtherGuids = new ArrayList<>();
 
     Upsert(Transaction tx, boolean importing) {
         this.tx = tx;
         this.importing = importing;
         this.ignoreRules = new IgnoreRules(tx.engine.settings().ignore());
         this.resolver = new Resolver(tx, ignoreRules, importing);
-    }
-
-    List<Node> underOtherGuids() {
-        return underOtherGuids;
     }
 
     void apply(HookMessage.Upsert upsert) {
@@ -164,9 +159,7 @@ final class Upsert {
                 node = tx.entities.update(node, sent, write.draft().annotations(), write.isPartial());
             }
         }
-        if (imported != null && !imported.equals(node.guid())) {
-            underOtherGuids.add(node);
-        }
+
         indexOtherUniqueAttributes(write, node);
         resolver.written(write, node, fresh);
     }

@@ -7,7 +7,6 @@ import com.google.common.collect.ImmutableBiMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.topple.binding.IgnoreRules;
-import dev.topple.binding.Target;
 import dev.topple.engine.Engine;
 import dev.topple.graph.GraphState;
 import dev.topple.graph.Link;
@@ -167,9 +166,7 @@ public final class Absence {
 
     /** Whether the graph would have this Hive name, had Hive it. */
     private boolean wouldKnow(String type, String name) {
-        if (hasMissedRecords
-                || isTemporary(name)
-                || ignored.ignoresName(new Target(Reference.byName(type, name), List.of(), null))) {
+        if (hasMissedRecords || isTemporary(name) || ignored.ignores(type, name)) {
             return false;
         }
         if (type.equals("hive_storagedesc")) {
