@@ -19,8 +19,12 @@
         <include>LICENSE</include>
         <include>config/**</include>
         <include>docs/**</include>
-        <include>examples/sales/**</include>
+        <include>docker/**</include>
+        <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${project.build.directory}/licenses</directory>

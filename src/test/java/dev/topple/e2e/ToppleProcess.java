@@ -31,6 +31,9 @@ final class ToppleProcess implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+ExitOnOutOfMemoryError",
+                // The example indexer brings a second logger to the tests' class path.
+                "-Dslf4j.provider=ch.qos.logback.classic.spi.LogbackServiceProvider",
+                "-Dslf4j.internal.verbosity=WARN",
                 "-Dtopple.home=" + System.getProperty("topple.home"),
                 "-cp",
                 System.getProperty("java.class.path")));

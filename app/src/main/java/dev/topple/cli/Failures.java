@@ -2,6 +2,7 @@ package dev.topple.cli;
 
 import com.google.common.base.Throwables;
 import dev.topple.api.ApiException;
+import dev.topple.backfill.BackfillException;
 import dev.topple.kafka.Checkup;
 import dev.topple.kafka.ClusterException;
 import dev.topple.model.typedef.ModelException;
@@ -90,6 +91,7 @@ final class Failures {
                 || error instanceof ModelException
                 || error instanceof ClusterException
                 || error instanceof StoreException
+                || error instanceof BackfillException
                 || error instanceof ApiException) {
             return error.getMessage();
         } else if (error instanceof UncheckedIOException io) {

@@ -1,7 +1,6 @@
 package dev.topple.cli;
 
 import dev.topple.api.ApiClient;
-import dev.topple.backfill.BackfillException;
 import dev.topple.backfill.hive.HiveMetastoreSource;
 import dev.topple.backfill.hive.HiveSettings;
 import java.io.IOException;
@@ -61,12 +60,7 @@ final class HiveCommand extends JdbcCommand {
         if (!plan) {
             return repeat(source, Map.of(), prune && databases.isEmpty(), api, terminal);
         }
-        try {
-            source.plan().forEach(page -> terminal.print(page.toString()));
-            return DONE;
-        } catch (BackfillException e) {
-            terminal.tell(String.valueOf(e.getMessage()));
-            return FAILED;
-        }
+        source.plan().forEach(page -> terminal.print(page.toString()));
+        return DONE;
     }
 }

@@ -78,7 +78,10 @@ public final class StreamsProperties {
         properties.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksDbTuning.class);
         properties.put(StreamsConfig.METADATA_MAX_AGE_CONFIG, 30_000);
         properties.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
-        properties.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, timeout);
+        // With the prefix, because Streams checks commit.interval.ms against that spelling alone.
+        properties.put(
+                StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG),
+                cluster.properties().getOrDefault(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, String.valueOf(timeout)));
         // Streams answers a commit that times out by rebuilding the graph, so it is better to wait for the broker.
         properties.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, timeout);
         properties.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");

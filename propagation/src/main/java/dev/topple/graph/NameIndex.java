@@ -31,8 +31,8 @@ import java.util.Set;
  */
 public final class NameIndex {
     private static final int MAX_GROUP_BYTES = 200;
-    /** Past this length, a name is stored as its start and a hash. */
-    private static final int MAX_KEY_BYTES = 600;
+    /** Past this length, a name is stored as its start and a hash, and a longer prefix lists all that share that start. */
+    private static final int MAX_KEY_BYTES = 16_000;
 
     /** A row of the index. */
     public static final class Listing {

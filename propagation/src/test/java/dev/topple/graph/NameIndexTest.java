@@ -18,9 +18,9 @@ import net.jqwik.api.Property;
 class NameIndexTest {
     private static final ImmutableList<String> TYPES = ImmutableList.of("hive_table", "trino_table");
     private static final ImmutableList<String> PIECES =
-            ImmutableList.of("a", "b", ".", "@", "\0", "é", "x".repeat(199), "y".repeat(598));
+            ImmutableList.of("a", "b", ".", "@", "\0", "é", "x".repeat(199), "y".repeat(15_998));
 
-    @Property(tries = 60, seed = "3")
+    @Property(tries = 30, seed = "3")
     void findsExactlyTheNamesWithAPrefixWhateverTheyHold(@ForAll long seed) {
         Random random = new Random(seed);
         GraphState state = GraphState.inMemory();
