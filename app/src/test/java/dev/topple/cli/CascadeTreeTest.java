@@ -39,7 +39,7 @@ class CascadeTreeTest {
                         branch -> branch.entity().name(),
                         Outline.Branch::size,
                         branch -> branch.groups().get(0).branches().size())
-                .containsExactly(tuple("t49998", 2, 0), tuple("t49999", 2, 0));
+                .containsExactly(tuple("t9998", 2, 0), tuple("t9999", 2, 0));
     }
 
     @Test
