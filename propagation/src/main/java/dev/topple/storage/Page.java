@@ -212,6 +212,10 @@ final class Page {
                 offsets[i] += growth;
             }
         }
+        // The cache weighs a page by its rows, so one that has shrunk must give its room back.
+        if (data.length > 4 * bytes() + WHOLE_GROUP_BYTES) {
+            data = Arrays.copyOf(data, bytes());
+        }
     }
 
     private void reserveRow() {
