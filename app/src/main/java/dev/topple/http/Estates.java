@@ -9,19 +9,21 @@ import dev.topple.api.Address;
 import dev.topple.api.ApiClient;
 import dev.topple.api.ApiException;
 import dev.topple.api.ApiJson;
+import dev.topple.engine.Engine;
 import dev.topple.settings.Token;
 import dev.topple.stream.Queries;
 import dev.topple.stream.ServiceSettings;
 import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Asks questions of the estates that a request is about, wherever they are. One that cannot answer is an error, never a miss. */
 final class Estates {
     private static final String PATH = "/internal/questions/";
 
-    /** @param exact false if the graph was written to during every attempt */
+    /** @param exact false if it may mix two commits, which only a plan may do */
     record Found<R>(String estate, R value, boolean exact) {}
 
     private record Reply(@Nullable JsonNode value, boolean exact) {}
@@ -120,13 +122,20 @@ final class Estates {
 
     private <R> Optional<Found<R>> here(String estate, Question<R> question) {
         Backend backend = call.backend();
+        Queries queries = backend.service().queries();
+        Function<Engine, Optional<R>> query =
+                engine -> Optional.ofNullable(question.answer(new Question.Snapshot(estate, engine, backend)));
         try {
-            Queries.Answer<Optional<R>> answer = backend.service()
-                    .queries()
-                    .read(
-                            estate,
-                            engine -> Optional.ofNullable(
-                                    question.answer(new Question.Snapshot(estate, engine, backend))));
+            // Only a plan can tell its reader that it mixes commits.
+            Queries.Answer<Optional<R>> answer = question instanceof PlanRoutes.Explain
+                    ? queries.estimate(estate, query)
+                    : new Queries.Answer<>(queries.read(estate, query), true);
+            if (answer.value().isEmpty() && !answer.exact()) {
+                throw new ApiException(
+                        ApiException.UNAVAILABLE,
+                        "Cannot plan in the estate '" + estate
+                                + "' just now: it is changing too fast. Try again soon.");
+            }
             return answer.value().map(value -> new Found<>(estate, value, answer.exact()));
         } catch (Queries.Unavailable e) {
             throw new ApiException(ApiException.UNAVAILABLE, e.getMessage() + " Try again soon.");

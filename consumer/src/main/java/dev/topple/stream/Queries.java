@@ -18,21 +18,20 @@ import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.apache.kafka.streams.state.HostInfo;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the committed graph of an estate from outside its task. Safe for several threads. */
 public final class Queries {
-    private static final int ATTEMPTS = 4;
-
     /**
      * What a query found.
      *
-     * @param exact false if the graph was written to during every attempt, so that it may mix two states
+     * @param exact false if what it read changed during every attempt, so that it may mix two commits
      */
     public record Answer<T>(T value, boolean exact) {}
 
     /** The graph is not here, or not ready. Asking again soon, or asking its {@link #owner}, may help. */
     public static final class Unavailable extends RuntimeException {
-        Unavailable(String estate, Throwable cause) {
+        Unavailable(String estate, @Nullable Throwable cause) {
             super(
                     "Cannot read the estate '" + estate
                             + "' just now: it is starting, moving to another instance, or changing too fast.",
@@ -68,42 +67,35 @@ public final class Queries {
     }
 
     /**
-     * Runs a query on an engine of its own. What it writes stays with that engine, so it may be a dry run of anything.
-     * It is run again if a commit came in between, and must not return something lazy.
+     * Runs a query on one commit of the graph, with an engine of its own. What it writes stays with that engine, so it
+     * may be a dry run of anything. It may be run several times, and must not return something lazy.
+     *
+     * @throws Unavailable also if what the query reads changes too fast for it to see a single commit
      */
-    public <T> Answer<T> read(String estate, Function<Engine, T> query) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                KeyValues store = StreamsKeyValues.of(streams.store(StoreQueryParameters.fromNameAndType(
-                                Cluster.STORE, QueryableStoreTypes.<byte[], byte[]>keyValueStore())
-                        .withPartition(partition(estate))));
-                long before = sequence(store);
-                try {
-                    T value = query.apply(new Engine(
-                            settings.rules(), settings.engine(), GraphState.on(new ScratchKeyValues(store))));
-                    boolean exact = sequence(store) == before;
-                    if (exact || attempt == ATTEMPTS) {
-                        return new Answer<>(value, exact);
-                    }
-                } catch (StoreException e) {
-                    // Pages from two commits need not fit together.
-                    if (sequence(store) == before) {
-                        throw e;
-                    }
-                    if (attempt == ATTEMPTS) {
-                        throw new Unavailable(estate, e);
-                    }
-                }
-            } catch (InvalidStateStoreException e) {
-                throw new Unavailable(estate, e);
-            } catch (StoreException e) {
-                throw e.getCause() instanceof InvalidStateStoreException ? new Unavailable(estate, e) : e;
-            }
+    public <T> T read(String estate, Function<Engine, T> query) {
+        Answer<T> answer = estimate(estate, query);
+        if (!answer.exact()) {
+            throw new Unavailable(estate, null);
         }
+        return answer.value();
     }
 
-    private static long sequence(KeyValues store) {
-        return GraphState.on(store).clock().sequence();
+    /** As {@link #read}, for a caller that would rather have an inexact answer than none, and will say which it got. */
+    public <T> Answer<T> estimate(String estate, Function<Engine, T> query) {
+        try {
+            KeyValues store = StreamsKeyValues.of(streams.store(StoreQueryParameters.fromNameAndType(
+                            Cluster.STORE, QueryableStoreTypes.<byte[], byte[]>keyValueStore())
+                    .withPartition(partition(estate))));
+            return CommitView.read(
+                            store,
+                            view -> query.apply(new Engine(
+                                    settings.rules(), settings.engine(), GraphState.on(new ScratchKeyValues(view)))))
+                    .orElseThrow(() -> new Unavailable(estate, null));
+        } catch (InvalidStateStoreException e) {
+            throw new Unavailable(estate, e);
+        } catch (StoreException e) {
+            throw e.getCause() instanceof InvalidStateStoreException ? new Unavailable(estate, e) : e;
+        }
     }
 
     private int partition(String estate) {
