@@ -213,7 +213,7 @@ public final class Catalog implements Output {
 
     public void accept(String topic, Input.Channel channel, byte[] record) {
         pipeline.accept(new Input(
-                new Source(topic, 0, offsets.merge(topic, 1L, Long::sum) - 1), 0, channel, 0, 0, null, record));
+                new Source(topic, 0, offsets.merge(topic, 1L, Long::sum) - 1), null, 0, channel, 0, 0, null, record));
         assertThat(index)
                 .isEqualTo(nodes().filter(node -> !node.deleted() && !node.shell())
                         .collect(toMap(node -> node.guid().toString(), Node::name)));
@@ -228,7 +228,7 @@ public final class Catalog implements Output {
     }
 
     @Override
-    public void event(EntityEvent event) {
+    public void event(EntityEvent event, byte[] json) {
         events.add(event);
         allEvents.add(event);
         assertThat(eventIds.add(event.id())).as("a new event id").isTrue();
@@ -244,7 +244,11 @@ public final class Catalog implements Output {
     @Override
     public void deadLetter(DeadLetter letter) {
         deadLetters.add(new DeadLetter(
-                letter.record(), letter.reason(), letter.detail(), ImmutableList.copyOf(letter.otherParts())));
+                letter.record(),
+                letter.reason(),
+                letter.detail(),
+                letter.stackTrace(),
+                ImmutableList.copyOf(letter.otherParts())));
     }
 
     @Override

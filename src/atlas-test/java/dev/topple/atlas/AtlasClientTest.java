@@ -13,7 +13,6 @@ import dev.topple.model.entity.EntityEvent;
 import dev.topple.model.entity.Source;
 import dev.topple.model.type.Model;
 import dev.topple.model.typedef.ModelLoader;
-import dev.topple.model.wire.EventWriter;
 import dev.topple.model.wire.HookWriter;
 import dev.topple.model.wire.WireLimits;
 import dev.topple.pipeline.DeadLetter;
@@ -150,9 +149,8 @@ class AtlasClientTest implements Output {
     }
 
     @Override
-    public void event(EntityEvent event) {
-        read.add((EntityNotificationV2)
-                new EntityMessageDeserializer().deserialize(new String(new EventWriter(model).event(event), UTF_8)));
+    public void event(EntityEvent event, byte[] json) {
+        read.add((EntityNotificationV2) new EntityMessageDeserializer().deserialize(new String(json, UTF_8)));
     }
 
     @Override
@@ -164,7 +162,8 @@ class AtlasClientTest implements Output {
     private List<String> send(HookNotification message) {
         List<String> records = new ArrayList<>();
         AbstractNotification.createNotificationMessages(message, records, new MessageSource("test"));
-        records.forEach(record -> pipeline.accept(Input.of(new Source("hook", 0, offset++), record.getBytes(UTF_8))));
+        records.forEach(
+                record -> pipeline.accept(Input.of(new Source("hook", 0, offset++), 0, record.getBytes(UTF_8))));
         return records;
     }
 

@@ -113,8 +113,8 @@ final class Audit {
                 Duration.ofMinutes(15),
                 new Output() {
                     @Override
-                    public void event(EntityEvent event) {
-                        records.event(event);
+                    public void event(EntityEvent event, byte[] json) {
+                        records.event(event, json);
                     }
 
                     @Override

@@ -50,7 +50,7 @@ final class ApplyCommand extends Subcommand {
                 JsonLines entities = JsonLines.to(entitiesFile);
                 JsonLines deadLetters = JsonLines.to(deadLettersFile)) {
             FileOutput output = new FileOutput(
-                    query == null ? event -> events.write(writer.event(event)) : event -> {},
+                    query == null ? (event, json) -> events.write(json) : (event, json) -> {},
                     deadLetters::write,
                     terminal);
             Pipeline pipeline = setup.pipeline(state, output);

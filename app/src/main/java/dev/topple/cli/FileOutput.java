@@ -5,27 +5,28 @@ import dev.topple.history.Cascade;
 import dev.topple.model.entity.EntityEvent;
 import dev.topple.pipeline.DeadLetter;
 import dev.topple.pipeline.Output;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Where a run with no service puts its events and dead letters. The first dead letters are shown as well. */
 final class FileOutput implements Output {
     private static final int SHOWN = 10;
 
-    private final Consumer<EntityEvent> events;
+    private final BiConsumer<EntityEvent, byte[]> events;
     private final Consumer<DeadLetter> deadLetters;
     private final Terminal terminal;
     private long refused;
     private long held;
 
-    FileOutput(Consumer<EntityEvent> events, Consumer<DeadLetter> deadLetters, Terminal terminal) {
+    FileOutput(BiConsumer<EntityEvent, byte[]> events, Consumer<DeadLetter> deadLetters, Terminal terminal) {
         this.events = events;
         this.deadLetters = deadLetters;
         this.terminal = terminal;
     }
 
     @Override
-    public void event(EntityEvent event) {
-        events.accept(event);
+    public void event(EntityEvent event, byte[] json) {
+        events.accept(event, json);
     }
 
     @Override

@@ -15,7 +15,6 @@ import dev.topple.kafka.TopicSettings;
 import dev.topple.kafka.Topics;
 import dev.topple.model.type.Model;
 import dev.topple.model.type.Spelling;
-import dev.topple.model.wire.EventWriter;
 import dev.topple.replay.Bound;
 import dev.topple.replay.Replay;
 import dev.topple.settings.ClusterSettings;
@@ -111,8 +110,7 @@ final class ReplayCommand extends Subcommand {
             if (prefix == null) {
                 JsonLines events = file == null ? terminal.json() : JsonLines.to(file);
                 closer.register(events::close);
-                EventWriter writer = new EventWriter(model);
-                output = new FileOutput(event -> events.write(writer.event(event)), deadLetters::write, terminal);
+                output = new FileOutput((event, json) -> events.write(json), deadLetters::write, terminal);
             } else {
                 TopicSettings outputs = createOutputs(cluster, admin, prefix);
                 RecordSender sender = new RecordSender(cluster);

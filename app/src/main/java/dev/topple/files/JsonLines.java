@@ -54,6 +54,9 @@ public final class JsonLines implements AutoCloseable {
             json.writeStartObject();
             json.writeStringField("reason", letter.reason().name());
             json.writeStringField("detail", letter.detail());
+            if (letter.stackTrace() != null) {
+                json.writeStringField("stackTrace", letter.stackTrace());
+            }
             writeRecord(json, letter.record());
             if (!Iterables.isEmpty(letter.otherParts())) {
                 json.writeArrayFieldStart("parts");

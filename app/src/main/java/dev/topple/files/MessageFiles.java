@@ -195,13 +195,16 @@ public final class MessageFiles {
                             "This file is read as one record a line. If its JSON runs over several, name it .json."));
         } else if (length > 0) {
             sink.record(Input.of(
-                    new Source(topic, 0, offset++), length == bytes.length ? bytes : Arrays.copyOf(bytes, length)));
+                    new Source(topic, 0, offset++),
+                    System.currentTimeMillis(),
+                    length == bytes.length ? bytes : Arrays.copyOf(bytes, length)));
         }
     }
 
     private void refuse(byte[] bytes, Refusal refusal) {
         sink.unreadable(new DeadLetter(
-                Input.of(new Source(topic, 0, offset++), Arrays.copyOf(bytes, Math.min(bytes.length, EXCERPT_BYTES))),
+                Input.of(
+                        new Source(topic, 0, offset++), 0, Arrays.copyOf(bytes, Math.min(bytes.length, EXCERPT_BYTES))),
                 refusal));
     }
 }

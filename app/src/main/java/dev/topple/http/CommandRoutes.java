@@ -10,6 +10,7 @@ import dev.topple.api.Requests;
 import dev.topple.model.command.Action;
 import dev.topple.model.entity.Guid;
 import dev.topple.model.hook.Reference;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -38,6 +39,10 @@ final class CommandRoutes {
                         republish.deletedSince() == null
                                 ? new Action.Republish()
                                 : new Action.RepublishDeletes(republish.deletedSince())));
+        add(routes, "/rebuild", Nothing.class, (call, nothing) -> {
+            call.allowOnly(Set.of("estate", "wait")::contains);
+            return everywhere(call, new Action.Rebuild());
+        });
         add(routes, "/alerts/clear", Nothing.class, (call, nothing) -> everywhere(call, new Action.ClearAlerts()));
         ImmutableMap.<String, Function<Guid, Action>>of(
                         "restore",

@@ -143,6 +143,7 @@ final class DeadLetterTopic implements AutoCloseable {
                 JournalHeaders.text(headers, JournalHeaders.ESTATE),
                 String.valueOf(JournalHeaders.text(headers, JournalHeaders.REASON)),
                 String.valueOf(JournalHeaders.text(headers, JournalHeaders.DETAIL)),
+                shownBytes == Integer.MAX_VALUE ? JournalHeaders.text(headers, JournalHeaders.STACK_TRACE) : null,
                 input.source(),
                 input.channel() == Input.Channel.RETRY,
                 value == null ? 0 : value.length,

@@ -257,6 +257,17 @@ paths:
         "200": {$ref: "#/components/responses/Done"}
         "202": {$ref: "#/components/responses/Pending"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/rebuild:
+    post:
+      summary: Build the graph again from the journal, and emit what differs from what consumers were told
+      parameters:
+        - $ref: "#/components/parameters/estate"
+        - $ref: "#/components/parameters/wait"
+      requestBody: {content: {application/json: {schema: {type: object}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "202": {$ref: "#/components/responses/Pending"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/alerts/clear:
     post:
       summary: Forget the alerts
@@ -675,6 +686,7 @@ components:
         estate: {type: string}
         reason: {type: string}
         detail: {type: string}
+        stackTrace: {type: string, description: "Set if the cause was a bug. A list leaves it out."}
         source: {$ref: "#/components/schemas/Source"}
         retried: {type: boolean}
         bytes: {type: integer}

@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class JournalHeaders {
     public static final String REASON = "topple.reason";
     public static final String DETAIL = "topple.detail";
+    public static final String STACK_TRACE = "topple.stack-trace";
     public static final String ESTATE = "topple.estate";
     /** On the other parts of a split message, which come just before its dead letter: that one's source. */
     public static final String PART_OF = "topple.part-of";
 
     private static final String FORMAT = "topple.format";
     private static final String TOPIC = "topple.topic";
+    private static final String TOPIC_ID = "topple.topic-id";
     private static final String PARTITION = "topple.partition";
     private static final String OFFSET = "topple.offset";
     private static final String SLICE = "topple.slice";
@@ -46,6 +48,9 @@ public final class JournalHeaders {
         }
         add(headers, FORMAT, VERSION);
         add(headers, TOPIC, record.source().topic());
+        if (record.topicId() != null) {
+            add(headers, TOPIC_ID, record.topicId());
+        }
         add(headers, PARTITION, record.source().partition());
         add(headers, OFFSET, record.source().offset());
         add(headers, SLICE, record.slice());
@@ -70,6 +75,7 @@ public final class JournalHeaders {
                 Long.parseLong(required(headers, OFFSET)));
         return new Input(
                 source,
+                text(headers, TOPIC_ID),
                 Integer.parseInt(required(headers, SLICE)),
                 Input.Channel.valueOf(required(headers, CHANNEL)),
                 Long.parseLong(required(headers, TIMESTAMP)),

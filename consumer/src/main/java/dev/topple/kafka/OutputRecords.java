@@ -29,9 +29,8 @@ public final class OutputRecords {
         this.sender = sender;
     }
 
-    public void event(EntityEvent event) {
+    public void event(EntityEvent event, byte[] value) {
         byte[] key = event.entity().guid().getBytes(UTF_8);
-        byte[] value = writer.event(event);
         sender.send(topics.entities(), key, value, null);
         if (event.deletion() != null) {
             sender.send(topics.deletes(), key, value, null);
@@ -52,6 +51,9 @@ public final class OutputRecords {
         Headers headers = JournalHeaders.of(letter.record(), ownHeaders);
         JournalHeaders.add(headers, JournalHeaders.REASON, letter.reason());
         JournalHeaders.add(headers, JournalHeaders.DETAIL, letter.detail());
+        if (letter.stackTrace() != null) {
+            JournalHeaders.add(headers, JournalHeaders.STACK_TRACE, letter.stackTrace());
+        }
         if (estate != null) {
             JournalHeaders.add(headers, JournalHeaders.ESTATE, estate);
         }

@@ -105,9 +105,9 @@ public final class Replay implements Closeable {
     private Output gated(Output out) {
         return new Output() {
             @Override
-            public void event(EntityEvent event) {
+            public void event(EntityEvent event, byte[] json) {
                 if (emitting) {
-                    out.event(event);
+                    out.event(event, json);
                 }
             }
 

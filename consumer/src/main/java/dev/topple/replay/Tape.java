@@ -55,10 +55,11 @@ final class Tape extends AbstractIterator<Tape.Entry> implements Closeable {
                 ? JournalHeaders.read(record)
                 : new Input(
                         new Source(record.topic(), record.partition(), record.offset()),
+                        null,
                         0,
                         Input.Channel.HOOK,
                         Math.max(0, record.timestamp()),
-                        record.timestamp(),
+                        System.currentTimeMillis(),
                         record.key(),
                         record.value());
         Entry entry = new Entry(input, record.offset(), timeOf(input));

@@ -2,10 +2,12 @@ package dev.topple.stream;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.topple.engine.Engine;
 import dev.topple.graph.GraphState;
 import dev.topple.history.CascadeLog;
 import dev.topple.model.command.Action;
 import dev.topple.model.command.Command;
+import dev.topple.operation.Tidying;
 import dev.topple.pipeline.Pipeline;
 import java.time.Duration;
 import java.util.Collections;
@@ -21,6 +23,7 @@ final class Housekeeping {
     private final ServiceSettings settings;
     private final GraphState state;
     private final Pipeline pipeline;
+    private final Tidying tidying;
     private final Consumer<Command> commands;
     private final long startedAt;
     private long nextPurge;
@@ -30,6 +33,7 @@ final class Housekeeping {
         this.settings = settings;
         this.state = state;
         this.pipeline = pipeline;
+        this.tidying = new Tidying(new Engine(settings.rules(), settings.engine(), state));
         this.commands = commands;
         this.startedAt = startedAt;
     }
@@ -55,7 +59,7 @@ final class Housekeeping {
     }
 
     void tidy(long now) {
-        pipeline.tidy(now, NAMES_TO_TIDY);
+        tidying.look(now, NAMES_TO_TIDY).ifPresent(tidy -> commands.accept(Command.of(USER, now, tidy)));
     }
 
     /** Has a record come round through the journal. It changes nothing, since no part is that old. */

@@ -60,7 +60,14 @@ final class IntakeProcessor implements Processor<byte[], byte[], byte[], byte[]>
         if (size(record) <= room) {
             pass(
                     new Input(
-                            source, 0, channel, timestamp, context.currentSystemTimeMs(), record.key(), record.value()),
+                            source,
+                            null,
+                            0,
+                            channel,
+                            timestamp,
+                            context.currentSystemTimeMs(),
+                            record.key(),
+                            record.value()),
                     record.headers(),
                     estate);
             return;
@@ -72,7 +79,14 @@ final class IntakeProcessor implements Processor<byte[], byte[], byte[], byte[]>
         for (int slice = 0; slice < slices.size(); slice++) {
             pass(
                     new Input(
-                            source, slice, channel, timestamp, context.currentSystemTimeMs(), null, slices.get(slice)),
+                            source,
+                            null,
+                            slice,
+                            channel,
+                            timestamp,
+                            context.currentSystemTimeMs(),
+                            null,
+                            slices.get(slice)),
                     List.of(),
                     estate);
         }

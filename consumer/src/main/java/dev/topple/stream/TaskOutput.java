@@ -69,8 +69,8 @@ final class TaskOutput implements Output {
     }
 
     @Override
-    public void event(EntityEvent event) {
-        records.event(event);
+    public void event(EntityEvent event, byte[] json) {
+        records.event(event, json);
         meters.event(event);
     }
 
@@ -109,8 +109,8 @@ final class TaskOutput implements Output {
     }
 
     @Override
-    public void lost(Positions.LostRange range) {
-        LOG.warn("{}", range.describe());
+    public void alert(String text) {
+        LOG.warn("{}", text);
         publishStanding();
     }
 

@@ -72,13 +72,7 @@ public final class Engine {
                         : e;
             }
             state.rollback();
-            throw e instanceof Refusal
-                    ? e
-                    : new Refusal(
-                            Refusal.Reason.INTERNAL_ERROR,
-                            "",
-                            "Topple failed on this message, which is a bug: " + e,
-                            e);
+            throw e instanceof Refusal ? e : Refusal.ofBug(e);
         }
     }
 

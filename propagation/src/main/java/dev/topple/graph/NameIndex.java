@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Entities by type and name, in name order. A name's group is its start, up to the table: {@code db.t} for {@code
@@ -48,6 +49,14 @@ public final class NameIndex {
 
         public String typeName() {
             return typeName;
+        }
+
+        /** Null for a name so long that the index has only its start. */
+        public @Nullable String name() {
+            byte[] name = Bytes.concat(
+                    Arrays.copyOfRange(group, 1, group.length - 1),
+                    Arrays.copyOf(row.key(), Bytes.lastIndexOf(row.key(), (byte) 0)));
+            return name.length > MAX_KEY_BYTES ? null : new String(name, UTF_8);
         }
     }
 
@@ -107,8 +116,9 @@ public final class NameIndex {
         return value == null ? NameEntry.UNKNOWN : read(value);
     }
 
-    public void remove(Listing listing) {
-        rows.remove(listing.group, listing.row.key());
+    public void remove(String typeName, String name) {
+        Cut cut = Cut.of(spaceOf(typeName), stored(name));
+        rows.remove(cut.group(), cut.key(symbols.find(typeName)));
     }
 
     private Iterator<Listing> list(Space space, byte[] prefix, byte[] from) {

@@ -11,7 +11,6 @@ import dev.topple.model.entity.EntityEvent;
 import dev.topple.model.entity.Guid;
 import dev.topple.model.hook.Draft;
 import dev.topple.model.type.EntityType;
-import dev.topple.pipeline.Positions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,11 +45,11 @@ final class Backfilling {
 
     /** The lost records may have created anything, so no earlier backfill is complete any more. */
     static boolean clearAlerts(Job job) {
-        int cleared = new Positions(job.state).clearLost();
-        if (cleared > 0) {
+        Alerts alerts = new Alerts(job.state);
+        if (alerts.missesRecords()) {
             new CoveredScopes(job.state).forget();
         }
-        job.count("cleared", cleared);
+        job.count("cleared", alerts.clearAll());
         return true;
     }
 

@@ -23,39 +23,57 @@ public final class Commands {
         this.results = new CommandResults(engine.state());
     }
 
+    /** Runs a step that is only being tried, on a graph whose changes will be thrown away. */
+    public Outcome run(Command command, Source source, Consumer<EntityEvent> out, Consumer<Command> next) {
+        return run(command, source, 0, out, next);
+    }
+
     /**
      * Runs the step, unless it has been run before.
      *
+     * @param receivedAt when the step entered the journal
      * @param next is given the following step, if there is more to do
-     * @throws Refusal if the command is bad input. Its result then says so too.
+     * @throws Refusal if the command is bad input. The caller should then {@link #refuse} it.
      */
-    public Outcome run(Command command, Source source, Consumer<EntityEvent> out, Consumer<Command> next) {
-        CommandResult soFar = results.get(command.id());
-        if (soFar == null
-                ? command.step() != 0
-                : (soFar.status() != Status.RUNNING || soFar.steps() != command.step())) {
+    public Outcome run(
+            Command command, Source source, long receivedAt, Consumer<EntityEvent> out, Consumer<Command> next) {
+        if (!isDue(command)) {
             return new Outcome(0, 0, 0, 0, List.of());
         }
+        CommandResult soFar = results.get(command.id());
         Moment.Kind kind = command.action() instanceof Action.Import ? Moment.Kind.SPOOLED : Moment.Kind.COMMANDED;
         Cause cause = new Cause(command.user(), source, command.time(), command.time(), kind);
-        try {
-            return engine.transact(cause, out, tx -> {
-                Job job = new Job(tx, command, soFar);
-                try {
-                    boolean done = step(command.action(), job);
-                    results.put(job.result(done ? Status.DONE : Status.RUNNING, null));
-                    if (!done) {
-                        tx.makeIrrevocable();
-                        next.accept(command.nextStep());
-                    }
-                } catch (Job.Rejection e) {
-                    results.put(job.result(Status.REFUSED, e.getMessage()));
+        return engine.transact(cause, out, tx -> {
+            Job job = new Job(tx, command, soFar);
+            try {
+                boolean done = step(command.action(), job);
+                results.put(job.result(done ? Status.DONE : Status.RUNNING, null), receivedAt);
+                if (!done) {
+                    tx.makeIrrevocable();
+                    next.accept(command.nextStep());
                 }
-            });
-        } catch (Refusal e) {
+            } catch (Job.Rejection e) {
+                results.put(job.result(Status.REFUSED, e.getMessage()), receivedAt);
+            }
+        });
+    }
+
+    /** False for a step that has been run before, or that comes out of turn. */
+    public boolean isDue(Command command) {
+        CommandResult soFar = results.get(command.id());
+        return soFar == null
+                ? command.step() == 0
+                : soFar.status() == Status.RUNNING && soFar.steps() == command.step();
+    }
+
+    /** Ends a command whose step became a dead letter, so that its caller does not wait for ever. */
+    public void refuse(Command command, Source source, long receivedAt, String why) {
+        if (isDue(command)) {
             engine.transact(
-                    cause, out, tx -> results.put(new Job(tx, command, soFar).result(Status.REFUSED, e.detail())));
-            throw e;
+                    new Cause(command.user(), source, 0, 0, Moment.Kind.COMMANDED),
+                    event -> {},
+                    tx -> results.put(
+                            new Job(tx, command, results.get(command.id())).result(Status.REFUSED, why), receivedAt));
         }
     }
 
@@ -87,7 +105,9 @@ public final class Commands {
             return Backfilling.reconcile(reconcile, job);
         } else if (action instanceof Action.ClearAlerts) {
             return Backfilling.clearAlerts(job);
-        } else if (action instanceof Action.Checkpoint) {
+        } else if (action instanceof Action.ChangeGuids change) {
+            return GuidChange.run(change, job);
+        } else if (action instanceof Action.Checkpoint || action instanceof Action.Rebuild) {
             return true;
         }
         throw new IllegalArgumentException("Not an operation on the graph: " + action.name());

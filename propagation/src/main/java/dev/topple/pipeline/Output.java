@@ -6,7 +6,8 @@ import dev.topple.model.entity.EntityEvent;
 
 /** Takes what a {@link Pipeline} gives. */
 public interface Output {
-    void event(EntityEvent event);
+    /** An event, with the JSON that stands for it on the output topics. */
+    void event(EntityEvent event, byte[] json);
 
     void deadLetter(DeadLetter letter);
 
@@ -16,5 +17,9 @@ public interface Output {
     /** A message or command of this type has been applied. */
     default void applied(String type, Outcome outcome) {}
 
-    default void lost(Positions.LostRange range) {}
+    /** A lasting alert has been raised. */
+    default void alert(String text) {}
+
+    /** An operator has asked for the graph to be built again, which only the service can do. */
+    default void rebuild(Command command) {}
 }

@@ -3,38 +3,41 @@ package dev.topple.pipeline;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.topple.engine.Cause;
 import dev.topple.engine.Engine;
-import dev.topple.graph.GraphState;
-import dev.topple.graph.NameIndex;
+import dev.topple.engine.Outcome;
 import dev.topple.model.command.Action;
 import dev.topple.model.command.Command;
-import dev.topple.model.entity.Source;
 import dev.topple.model.hook.Notification;
 import dev.topple.model.hook.Refusal;
 import dev.topple.model.hook.Refusal.Reason;
 import dev.topple.model.wire.CommandFormat;
 import dev.topple.model.wire.HookReader;
+import dev.topple.model.wire.HookWriter;
 import dev.topple.model.wire.JsonObject;
 import dev.topple.model.wire.Part;
 import dev.topple.model.wire.WireLimits;
+import dev.topple.operation.Alerts;
 import dev.topple.operation.Commands;
-import dev.topple.order.Tombstones;
+import dev.topple.operation.Tidying;
+import dev.topple.storage.StoreException;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reassembles, parses and applies records. Each one applies whole, waits for the rest of its message, or becomes a dead
- * letter. A fault of the store or of the output is thrown. Not for several threads.
+ * letter. A bug that a record sets off makes it a dead letter too, or else a {@link PartlyAppliedException}. A fault of
+ * the store or of the output is thrown. Not for several threads.
  */
 public final class Pipeline {
+    /** A message as plain JSON. A hook that spools a compressed message marks only the outer record. */
+    private record Envelope(JsonObject json, boolean spooled) {}
+
     private final Engine engine;
     private final Duration splitWait;
     private final Output out;
@@ -42,7 +45,10 @@ public final class Pipeline {
     private final SplitAssembler splits;
     private final Commands commands;
     private final Positions positions;
-    private Iterator<NameIndex.Listing> untidied = Collections.emptyIterator();
+    private final PendingOutput pending;
+
+    /** How many writes had reached the store when the message in hand began to change the graph. */
+    private long writesBefore;
 
     public Pipeline(Engine engine, WireLimits limits, Duration splitWait, Output out) {
         this.engine = engine;
@@ -52,57 +58,126 @@ public final class Pipeline {
         splits = new SplitAssembler(engine.state().rows(), reader, limits);
         commands = new Commands(engine);
         positions = new Positions(engine.state());
+        pending = new PendingOutput(out, engine.rules().model());
     }
 
     /** As {@link #accept}, for a record of the journal. Returns false, and does nothing, if it has come before. */
     @CanIgnoreReturnValue
     public boolean acceptOnce(Input record) {
-        if (!positions.advance(record)) {
-            return false;
+        boolean fresh = isNew(record);
+        if (fresh) {
+            accept(record);
         }
+        return fresh;
+    }
+
+    /** Takes a record of the journal as a dead letter without applying it. Returns false if it has come before. */
+    @CanIgnoreReturnValue
+    public boolean skipOnce(DeadLetter letter) {
+        boolean fresh = isNew(letter.record());
+        if (fresh) {
+            refuse(letter, smallCommandIn(letter.record()));
+        }
+        return fresh;
+    }
+
+    private boolean isNew(Input record) {
+        boolean fresh = positions.advance(record);
         engine.state().commit();
-        accept(record);
-        return true;
+        return fresh;
+    }
+
+    /** A record may have been skipped because reading it fills the heap, so only a short one is looked into. */
+    private @Nullable Command smallCommandIn(Input record) {
+        byte[] value = record.value();
+        if (record.channel() != Input.Channel.COMMAND || value == null || value.length > HookWriter.MAX_RECORD_BYTES) {
+            return null;
+        }
+        try {
+            return CommandFormat.read(reader.parse(value));
+        } catch (RuntimeException e) {
+            return null;
+        }
     }
 
     public void accept(Input record) {
         SplitAssembler.Waiting whole = null;
+        Command command = null;
+        begin();
         try {
             if (record.value() == null) {
                 throw new Refusal(Reason.MALFORMED_JSON, "", "The record has no value.");
             }
             JsonObject json = reader.parse(record.value());
             Part part = reader.part(json);
-            if (part == null) {
-                apply(record, json, false);
-            } else if (part.count() == 1) {
-                applyUnpacked(record, unpack(part), part.spooled());
-            } else {
-                SplitAssembler.Waiting message = splits.add(record, part, out);
-                whole = message;
-                if (message != null) {
-                    applyUnpacked(record, reader.unpack(() -> splits.text(message), part.gzip()), part.spooled());
+            if (part != null && part.count() > 1) {
+                whole = splits.add(record, part, this::giveUp);
+                if (whole == null) {
+                    return;
                 }
+                begin();
             }
-        } catch (Refusal e) {
-            Iterable<Input> otherParts = whole == null
-                    ? List.of()
-                    : Iterables.filter(
-                            splits.parts(whole),
-                            other -> !other.source().equals(record.source()) || other.slice() != record.slice());
-            out.deadLetter(new DeadLetter(record, e.reason(), e.detail(), otherParts));
+            Envelope envelope = part == null ? new Envelope(json, false) : unpack(part, whole);
+            if (record.channel() == Input.Channel.COMMAND && CommandFormat.isCommand(envelope.json())) {
+                command = CommandFormat.read(envelope.json());
+                run(command, record);
+            } else {
+                apply(record, envelope);
+            }
+            pending.release();
+        } catch (RuntimeException | StackOverflowError e) {
+            if (e instanceof StoreException || pending.hasFailed()) {
+                throw e;
+            }
+            if (pending.hasReleased() || engine.state().rows().writes() != writesBefore) {
+                throw new PartlyAppliedException(record.source(), e);
+            }
+            engine.state().rollback();
+            refuse(
+                    new DeadLetter(
+                            record,
+                            e instanceof Refusal refusal ? refusal : Refusal.ofBug(e),
+                            otherParts(whole, record)),
+                    command);
         }
         if (whole != null) {
             splits.remove(whole);
         }
     }
 
+    private void begin() {
+        pending.begin();
+        writesBefore = engine.state().rows().writes();
+    }
+
+    private void refuse(DeadLetter letter, @Nullable Command command) {
+        if (command != null) {
+            commands.refuse(command, letter.record().source(), letter.record().receivedAt(), letter.detail());
+        }
+        out.deadLetter(letter);
+    }
+
+    /** The parts of a message that is given up may be too many to hold, so each goes out at once. */
+    private void giveUp(DeadLetter part) {
+        pending.add(output -> output.deadLetter(part));
+        pending.release();
+    }
+
+    private Iterable<Input> otherParts(SplitAssembler.@Nullable Waiting message, Input record) {
+        return message == null
+                ? List.of()
+                : Iterables.filter(
+                        splits.parts(message),
+                        other -> !other.source().equals(record.source()) || other.slice() != record.slice());
+    }
+
     private JsonObject unpack(Part part) {
         return reader.unpack(() -> new ByteArrayInputStream(part.text().getBytes(ISO_8859_1)), part.gzip());
     }
 
-    /** Intake packs an outsize record whatever it holds, and that may be a compressed message. */
-    private void applyUnpacked(Input record, JsonObject json, boolean spooled) {
+    /** Intake packs an outsize record whatever it holds, so there may be a compressed message within. */
+    private Envelope unpack(Part part, SplitAssembler.@Nullable Waiting whole) {
+        JsonObject json = whole == null ? unpack(part) : reader.unpack(() -> splits.text(whole), part.gzip());
         Part inner = reader.part(json);
         if (inner != null && inner.count() > 1) {
             throw new Refusal(
@@ -110,23 +185,22 @@ public final class Pipeline {
                     "",
                     "This part of a split message is larger than its topic's max.message.bytes. Lower the hook's atlas.notification.message.max.length.bytes.");
         }
-        apply(record, inner == null ? json : unpack(inner), spooled || (inner != null && inner.spooled()));
+        return inner == null
+                ? new Envelope(json, part.spooled())
+                : new Envelope(unpack(inner), part.spooled() || inner.spooled());
     }
 
-    private void apply(Input record, JsonObject json, boolean spooled) {
-        if (record.channel() == Input.Channel.COMMAND && CommandFormat.isCommand(json)) {
-            run(CommandFormat.read(json), record.source());
-            return;
-        }
-        Notification sent = reader.notification(json);
+    private void apply(Input record, Envelope envelope) {
+        Notification sent = reader.notification(envelope.json());
         boolean retried = record.channel() == Input.Channel.RETRY;
-        Notification notification = spooled || retried
+        Notification notification = envelope.spooled() || retried
                 ? new Notification(sent.type(), sent.user(), sent.time(), true, sent.message())
                 : sent;
         if (retried) {
             checkAge(Cause.of(notification, record.source(), record.timestamp()).time());
         }
-        out.applied(notification.type(), engine.apply(notification, record.source(), record.timestamp(), out::event));
+        Outcome outcome = engine.apply(notification, record.source(), record.timestamp(), pending::event);
+        pending.add(output -> output.applied(notification.type(), outcome));
     }
 
     private void checkAge(long time) {
@@ -140,14 +214,33 @@ public final class Pipeline {
         }
     }
 
-    private void run(Command command, Source source) {
-        if (command.action() instanceof Action.ExpireParts) {
-            splits.expire(command.time() - splitWait.toMillis(), "in time (limits.splitWait)", out);
-        } else if (command.action() instanceof Action.CheckLogStart start) {
-            Optional.ofNullable(positions.check(start)).ifPresent(out::lost);
+    /** The service's own commands have no result, since nobody waits for one. */
+    private void run(Command command, Input record) {
+        Action action = command.action();
+        if (action instanceof Action.ExpireParts) {
+            splits.expire(command.time() - splitWait.toMillis(), "in time (limits.splitWait)", this::giveUp);
+        } else if (action instanceof Action.Tidy tidy) {
+            new Tidying(engine).forget(tidy, command.time());
+        } else if (action instanceof Action.CheckLogStart start) {
+            Optional.ofNullable(positions.check(start))
+                    .ifPresent(range -> pending.add(output -> output.alert(range.describe())));
+            engine.state().commit();
+        } else if (action instanceof Action.Alert alert) {
+            if (new Alerts(engine.state()).raise(alert)) {
+                pending.add(output -> output.alert(alert.text()));
+            }
             engine.state().commit();
         } else {
-            out.applied(command.action().name(), commands.run(command, source, out::event, out::nextStep));
+            if (action instanceof Action.Rebuild && commands.isDue(command)) {
+                pending.add(output -> output.rebuild(command));
+            }
+            Outcome outcome = commands.run(
+                    command,
+                    record.source(),
+                    record.receivedAt(),
+                    pending::event,
+                    step -> pending.add(output -> output.nextStep(step)));
+            pending.add(output -> output.applied(action.name(), outcome));
         }
     }
 
@@ -158,24 +251,6 @@ public final class Pipeline {
 
     /** No more will come, so the parts that wait become dead letters. */
     public void endOfInput() {
-        splits.expire(Long.MAX_VALUE, "before the input ended", out);
-    }
-
-    /** Looks at the next names, and forgets those that hold only a long-expired tombstone. It changes no result. */
-    public void tidy(long now, int names) {
-        GraphState state = engine.state();
-        if (!untidied.hasNext()) {
-            untidied = state.names().all();
-        }
-        Iterators.limit(untidied, names).forEachRemaining(listing -> {
-            if (Tombstones.isSpent(
-                    state.names().entry(listing),
-                    state.clock(),
-                    engine.settings().tombstoneAge(),
-                    now)) {
-                state.names().remove(listing);
-            }
-        });
-        state.commit();
+        splits.expire(Long.MAX_VALUE, "before the input ended", out::deadLetter);
     }
 }

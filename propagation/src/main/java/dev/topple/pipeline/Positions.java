@@ -10,6 +10,7 @@ import dev.topple.storage.Encoder;
 import dev.topple.storage.Rows;
 import dev.topple.storage.Space;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * POSITIONS     topic | partition           offset | slice | newest timestamp | the last jump, from and to |
- *                                           when the topic was made anew, and the newest timestamp before that
+ *                                           when the topic was made anew, and the newest timestamp before that |
+ *                                           topic id? | former topic id?
  * POSITIONS     topic | partition | 0       the log start that was last checked
  * LOST_RANGES   topic | partition | first   last
  * </pre>
@@ -36,6 +38,10 @@ public final class Positions {
         }
     }
 
+    /**
+     * @param topicId null if it is not known, as in all that release 0.1.0 wrote
+     * @param formerId set if timestamps have shown that the topic with this id is gone, before intake knew the next id
+     */
     private record Position(
             long offset,
             int slice,
@@ -43,8 +49,14 @@ public final class Positions {
             long jumpFrom,
             long jumpTo,
             long renewedAt,
-            long formerTimestamp) {
-        static final Position NONE = new Position(-1, 0, Long.MIN_VALUE, 0, 0, 0, 0);
+            long formerTimestamp,
+            @Nullable String topicId,
+            @Nullable String formerId) {
+        static final Position NONE = new Position(-1, 0, Long.MIN_VALUE, 0, 0, 0, 0, null, null);
+
+        boolean isOfAnotherTopicThan(@Nullable String id) {
+            return topicId != null && id != null && !topicId.equals(id);
+        }
     }
 
     private final Rows rows;
@@ -53,10 +65,22 @@ public final class Positions {
         rows = state.rows();
     }
 
-    /** False if the record has been seen. A low offset with a new timestamp is from a topic that was created anew. */
+    /** The last offset of this topic that has been applied, or -1. */
+    public long lastApplied(String topic, @Nullable String topicId, int partition) {
+        Position last = get(topic, partition);
+        return last.isOfAnotherTopicThan(topicId) ? -1 : last.offset();
+    }
+
+    /**
+     * False if the record has been seen. A topic that was made again starts over at offset 0, and is told by its id.
+     * Intake may take a few seconds to learn that id, so a low offset with a new timestamp counts as a new topic too.
+     */
     boolean advance(Input record) {
         Source source = record.source();
         Position last = get(source.topic(), source.partition());
+        if (last.isOfAnotherTopicThan(record.topicId())) {
+            last = startOver(source, Position.NONE);
+        }
         boolean behind =
                 source.offset() < last.offset() || (source.offset() == last.offset() && record.slice() <= last.slice());
         boolean ofFormerTopic = record.receivedAt() < last.renewedAt() && record.timestamp() <= last.formerTimestamp();
@@ -64,9 +88,20 @@ public final class Positions {
             return false;
         }
         if (behind) {
-            last = new Position(-1, 0, last.newestTimestamp(), 0, 0, record.receivedAt(), last.newestTimestamp());
-            rows.remove(Space.POSITIONS.group(), checkedKey(source.topic(), source.partition()));
+            last = startOver(
+                    source,
+                    new Position(
+                            -1,
+                            0,
+                            last.newestTimestamp(),
+                            0,
+                            0,
+                            record.receivedAt(),
+                            last.newestTimestamp(),
+                            null,
+                            record.topicId()));
         }
+        boolean idIsOutdated = Objects.equals(record.topicId(), last.formerId());
         boolean jumps = source.offset() - last.offset() > 1;
         rows.put(
                 Space.POSITIONS.group(),
@@ -79,8 +114,15 @@ public final class Positions {
                         .number(jumps ? source.offset() : last.jumpTo())
                         .number(last.renewedAt())
                         .number(last.formerTimestamp())
+                        .optional(idIsOutdated ? null : record.topicId(), Encoder::text)
+                        .optional(idIsOutdated ? last.formerId() : null, Encoder::text)
                         .done());
         return true;
+    }
+
+    private Position startOver(Source source, Position start) {
+        rows.remove(Space.POSITIONS.group(), checkedKey(source.topic(), source.partition()));
+        return start;
     }
 
     /** Notes a loss if the partition now starts beyond where reading had got to. Each loss is noted once. */
@@ -130,7 +172,16 @@ public final class Positions {
             return Position.NONE;
         }
         Decoder in = new Decoder(value);
-        return new Position(in.number(), in.count(), in.number(), in.number(), in.number(), in.number(), in.number());
+        return new Position(
+                in.number(),
+                in.count(),
+                in.number(),
+                in.number(),
+                in.number(),
+                in.number(),
+                in.number(),
+                in.position() < value.length ? in.optional(Decoder::text) : null,
+                in.position() < value.length ? in.optional(Decoder::text) : null);
     }
 
     private static Encoder key(String topic, int partition) {

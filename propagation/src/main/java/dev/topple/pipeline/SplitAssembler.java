@@ -29,6 +29,7 @@ import java.io.SequenceInputStream;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +66,7 @@ final class SplitAssembler {
 
     /** Returns the message if this part completes it. */
     @Nullable
-    Waiting add(Input record, Part part, Output out) {
+    Waiting add(Input record, Part part, Consumer<DeadLetter> out) {
         HashCode key = Hashing.sha256().hashString(record.source().topic() + '\0' + part.messageId(), UTF_8);
         byte[] known = rows.get(Space.SPLIT_MESSAGES.group(), key.asBytes());
         Waiting before = known == null
@@ -120,7 +121,7 @@ final class SplitAssembler {
         return null;
     }
 
-    private void makeRoom(Output out) {
+    private void makeRoom(Consumer<DeadLetter> out) {
         List<Waiting> all = waiting();
         long bytes = all.stream().mapToLong(Waiting::storedBytes).sum();
         for (int i = 0; all.size() - i > MAX_WAITING || bytes > limits.messageBytes() * 3L / 2; i++) {
@@ -130,7 +131,7 @@ final class SplitAssembler {
     }
 
     /** Gives up on messages whose first part came at or before this time. */
-    void expire(long time, String when, Output out) {
+    void expire(long time, String when, Consumer<DeadLetter> out) {
         waiting().stream()
                 .filter(message -> message.since() <= time)
                 .forEach(message -> giveUp(message, incomplete(message, when), out));
@@ -166,8 +167,8 @@ final class SplitAssembler {
         rows.commit();
     }
 
-    private void giveUp(Waiting message, Refusal refusal, Output out) {
-        parts(message).forEach(record -> out.deadLetter(new DeadLetter(record, refusal)));
+    private void giveUp(Waiting message, Refusal refusal, Consumer<DeadLetter> out) {
+        parts(message).forEach(record -> out.accept(new DeadLetter(record, refusal)));
         remove(message);
     }
 
@@ -192,6 +193,7 @@ final class SplitAssembler {
         Decoder in = new Decoder(stored);
         return new Input(
                 new Source(in.text(), in.count(), in.number()),
+                null,
                 in.count(),
                 in.constant(Input.Channel.class),
                 in.number(),

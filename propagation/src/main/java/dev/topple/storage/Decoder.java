@@ -22,8 +22,7 @@ public final class Decoder {
     }
 
     public static StoreException damaged(String how) {
-        return new StoreException("Cannot read a state record: " + how
-                + ". Remove the data folder's state, so that it is rebuilt from the changelog.");
+        return new DamagedStateException(how);
     }
 
     /** Reads the byte with which a record starts, and refuses any format but the given one. */

@@ -1,9 +1,8 @@
 package dev.topple.storage;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stored record: a node of its group's B-tree. It is searched and changed in its stored form, so that reading and
@@ -33,10 +32,13 @@ final class Page {
 
     final byte[] key;
     boolean leaf = true;
-    boolean stored;
+
     boolean dirty;
     int lastPageNumber;
     private byte[] data;
+
+    /** The record as the store has it, which changes to this page leave alone. Null if the store has none. */
+    byte @Nullable [] stored;
     /** True while the store has the same array. */
     private boolean shared;
     /** Where each row starts, and then where the last one ends. */
@@ -55,7 +57,7 @@ final class Page {
         Decoder in = new Decoder(record);
         in.version(VERSION);
         Page page = new Page(key);
-        page.stored = true;
+        page.stored = record;
         page.leaf = in.flag();
         page.smallRewrites = in.octet();
         page.lastPageNumber = (int) in.fixed(Integer.BYTES);
@@ -157,7 +159,7 @@ final class Page {
     }
 
     void set(int index, byte[] rowKey, byte[] value) {
-        checkArgument(rowKey.length < 1 << 16 && value.length < 1 << 24, "A row is too large");
+
         resize(index, ROW_HEADER + rowKey.length + value.length);
         ByteBuffer.wrap(data, offsets[index], offsets[index + 1] - offsets[index])
                 .putShort((short) rowKey.length)

@@ -41,6 +41,8 @@ final class PageCache {
     private final @Nullable Page[] recent = new Page[256];
 
     private long cleanBytes;
+    private long writes;
+    private long checksumChange;
 
     PageCache(KeyValues store) {
         this.store = store;
@@ -107,7 +109,7 @@ final class PageCache {
         NavigableSet<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
         keys.addAll(requireNonNull(read(() -> store.keys(from, to, limit))));
         for (Page page : changed) {
-            if (!page.stored
+            if (page.stored == null
                     && Arrays.compareUnsigned(from, page.key) <= 0
                     && Arrays.compareUnsigned(page.key, to) <= 0) {
                 keys.add(page.key);
@@ -118,15 +120,31 @@ final class PageCache {
 
     void commit() {
         for (Page page : changed) {
-            boolean empty = page.size() == 0;
-            if (page.stored || !empty) {
-                write(page.key, empty ? null : page.encode());
+            byte[] record = page.size() == 0 ? null : page.encode();
+            if (page.stored != null || record != null) {
+                write(page.key, page.stored, record);
             }
-            page.stored = !empty;
+            page.stored = record;
             page.dirty = false;
             weigh(requireNonNull(pages.get(new Key(page.key))));
         }
         changed.clear();
+    }
+
+    long writes() {
+        return writes;
+    }
+
+    long checksumChange() {
+        return checksumChange;
+    }
+
+    /** Removes a record without decoding it, since it may be damaged. No page may be waiting to be written. */
+    void erase(byte[] key) {
+        Arrays.fill(recent, null);
+        Cached cached = pages.remove(new Key(key));
+        cleanBytes -= cached == null ? 0 : cached.weight;
+        write(key, read(() -> store.get(key)), null);
     }
 
     void rollback() {
@@ -141,7 +159,9 @@ final class PageCache {
         cached.weight = weight;
     }
 
-    private void write(byte[] key, byte @Nullable [] record) {
+    private void write(byte[] key, byte @Nullable [] old, byte @Nullable [] record) {
+        writes++;
+        checksumChange += (record == null ? 0 : Checksum.of(key, record)) - (old == null ? 0 : Checksum.of(key, old));
         try {
             store.put(key, record);
         } catch (RuntimeException e) {

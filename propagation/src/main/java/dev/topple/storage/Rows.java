@@ -2,6 +2,7 @@ package dev.topple.storage;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.topple.model.hook.Refusal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -23,6 +24,12 @@ public final class Rows {
     private static final int BATCH = 128;
     private static final int MAX_HEIGHT = 64;
 
+    /** What the two bytes of a key's length can hold. */
+    private static final int MAX_KEY_BYTES = 65_535;
+
+    /** A page may hold two large rows, and must still fit a record of the changelog. */
+    private static final int MAX_ROW_BYTES = 900_000;
+
     private final PageCache pages;
 
     public Rows(KeyValues store) {
@@ -39,6 +46,13 @@ public final class Rows {
     }
 
     public void put(byte[] group, byte[] key, byte[] value) {
+        if (key.length > MAX_KEY_BYTES || key.length + value.length > MAX_ROW_BYTES) {
+            throw new Refusal(
+                    Refusal.Reason.TOO_LARGE,
+                    "",
+                    "A part of it that must be stored in one piece takes " + (key.length + value.length)
+                            + " bytes, which is too many.");
+        }
         Page root = root(group);
         Row sibling = insert(root, root, key, value, 0);
         if (sibling != null) {
@@ -96,6 +110,27 @@ public final class Rows {
 
     public int changedPages() {
         return pages.changedPages();
+    }
+
+    /** How many records have reached the store. While it stays the same, {@link #rollback} undoes everything. */
+    public long writes() {
+        return pages.writes();
+    }
+
+    /** By how much the commits so far have changed the store's {@link Checksum}. */
+    public long checksumChange() {
+        return pages.checksumChange();
+    }
+
+    /** Removes one stored record at once, whatever it holds. It is for emptying a store that may be damaged. */
+    public void erase(byte[] recordKey) {
+        pages.erase(recordKey);
+    }
+
+    /** Whether a stored record is a page of a group in this space. */
+    public static boolean isIn(Space space, byte[] recordKey) {
+        byte[] group = recordKey[0] == Space.FURTHER_PAGES.group()[0] ? new Decoder(recordKey, 1).bytes() : recordKey;
+        return group[0] == space.group()[0];
     }
 
     public void commit() {

@@ -21,9 +21,15 @@ public enum Space {
     CLOCK('K'),
     POSITIONS('O'),
     LOST_RANGES('L'),
+    /** The alerts that last until they are cleared, other than lost ranges. */
+    ALERTS('W'),
+    /** One record, which is no page: where the service's graph stands in the journal. */
+    BOOKMARK('Z'),
+    /** During a rebuild, what consumers have been told. */
+    ANNOUNCED('X'),
     /** What backfills have sent in full. */
     COVERED_SCOPES('V'),
-    /** Journal records that wait for the next transaction. */
+    /** Journal records that release 0.1.0 had received and not yet applied, by offset. */
     BACKLOG('B'),
     SYMBOLS('Y'),
     /** Every page of a group but its first. */

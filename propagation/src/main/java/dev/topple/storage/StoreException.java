@@ -1,7 +1,7 @@
 package dev.topple.storage;
 
 /** The store failed, or holds what this release cannot read. Processing stops: the input is not to blame. */
-public final class StoreException extends RuntimeException {
+public class StoreException extends RuntimeException {
     public StoreException(String message) {
         super(message);
     }

@@ -6,7 +6,6 @@ import dev.topple.Catalog;
 import dev.topple.fixtures.Hive;
 import dev.topple.fixtures.Messages;
 import dev.topple.fixtures.Trino;
-import dev.topple.graph.NameEntry;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.hook.Refusal;
 import dev.topple.pipeline.DeadLetter;
@@ -100,20 +99,6 @@ class LateMessagesTest {
                 .at(5, "old", Hive.table("d.t"));
 
         assertThat(catalog.events).isEmpty();
-    }
-
-    @Test
-    void tidyingForgetsOnlyTombstonesThatLongExpired() {
-        catalog.at(9, "hive", Hive.dropTable("d.old"))
-                .at(50 * DAY, "hive", Hive.dropTable("d.recent"))
-                .at(70 * DAY, "hive", Hive.database("e"));
-
-        catalog.pipeline().tidy(70 * DAY, 100);
-
-        assertThat(catalog.state.names().get("hive_table", "d.old@primary")).isEqualTo(NameEntry.UNKNOWN);
-        assertThat(catalog.state.names().get("hive_table", "d.recent@primary").tombstone())
-                .isNotNull();
-        assertThat(catalog.node("d@primary")).isNotNull();
     }
 
     @Test

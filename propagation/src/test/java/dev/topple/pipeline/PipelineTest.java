@@ -62,6 +62,7 @@ class PipelineTest {
             catalog.pipeline()
                     .accept(new Input(
                             new Source("hook", 0, i),
+                            null,
                             0,
                             Input.Channel.HOOK,
                             0,
@@ -82,6 +83,7 @@ class PipelineTest {
 
         small.accept(Input.of(
                 new Source("hook", 0, 0),
+                0,
                 HookWriter.records(new byte[100_001], 10_000).get(0)));
 
         assertThat(catalog.deadLetters).extracting(DeadLetter::reason).containsExactly(Reason.TOO_LARGE);
@@ -169,7 +171,7 @@ class PipelineTest {
     void refusesJsonThatIsSmallButWouldFillTheHeap() {
         new Pipeline(catalog.engine(), new WireLimits(2 << 20, 200), Duration.ofMinutes(1), catalog)
                 .accept(Input.of(
-                        new Source("hook", 0, 0), ("{\"a\": [" + "{},".repeat(600_000) + "{}]}").getBytes(UTF_8)));
+                        new Source("hook", 0, 0), 0, ("{\"a\": [" + "{},".repeat(600_000) + "{}]}").getBytes(UTF_8)));
 
         assertThat(catalog.deadLetters).extracting(DeadLetter::reason).containsExactly(Reason.TOO_LARGE);
     }

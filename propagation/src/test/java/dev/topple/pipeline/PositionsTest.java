@@ -58,10 +58,35 @@ class PositionsTest {
         assertThat(checkStart(5, 0)).isEqualTo(new Positions.LostRange("hook", 0, 3, 4));
     }
 
+    @Test
+    void tellsTopicsApartByIdThoughAnOldTimestampWasAhead() {
+        advance("old", 0, 9_999_999, 1000);
+
+        assertThat(advance("new", 0, 200, 2000)).isTrue();
+        assertThat(advance("new", 0, 200, 2001)).isFalse();
+        assertThat(positions.lastApplied("hook", "newer", 0)).isEqualTo(-1);
+    }
+
+    @Test
+    void doesNotRepeatWhatItReadOfANewTopicUnderTheOldId() {
+        advance("old", 0, 100, 1000);
+        advance("old", 1, 101, 1000);
+        assertThat(advance("old", 0, 200, 2000)).isTrue();
+
+        assertThat(advance("new", 0, 200, 3000)).isFalse();
+        assertThat(advance("new", 1, 201, 3000)).isTrue();
+        assertThat(advance("newer", 0, 50, 4000)).isTrue();
+    }
+
     @CanIgnoreReturnValue
     private boolean advance(long offset, long timestamp, long receivedAt) {
-        return positions.advance(
-                new Input(new Source("hook", 0, offset), 0, Input.Channel.HOOK, timestamp, receivedAt, null, null));
+        return advance(null, offset, timestamp, receivedAt);
+    }
+
+    @CanIgnoreReturnValue
+    private boolean advance(String topicId, long offset, long timestamp, long receivedAt) {
+        return positions.advance(new Input(
+                new Source("hook", 0, offset), topicId, 0, Input.Channel.HOOK, timestamp, receivedAt, null, null));
     }
 
     private Positions.LostRange checkStart(long start, long committed) {

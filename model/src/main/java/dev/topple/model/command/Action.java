@@ -52,7 +52,35 @@ public sealed interface Action {
     /** Says at which offset a hook partition now starts, and up to which one it is accounted for. */
     record CheckLogStart(String topic, int partition, long offset, long committed) implements Action {}
 
-    /** Forgets the ranges of records that expired unread, once a backfill has made up for them. */
+    /**
+     * Raises an alert that lasts until it is cleared.
+     *
+     * @param missesRecords true if hook records may have been lost, so that the graph may lack names or keep stale ones
+     */
+    record Alert(String text, boolean missesRecords) implements Action {}
+
+    /** Forgets those of these names and command results that nothing depends on any more by the command's time. */
+    record Tidy(List<Name> names, List<Guid> results) implements Action {
+        /** An entry of the name index. */
+        public record Name(String typeName, String name) {}
+
+        public Tidy {
+            names = List.copyOf(names);
+            results = List.copyOf(results);
+        }
+    }
+
+    /** Asks the service to build the graph again from the journal. In a replay, which is such a graph, it does nothing. */
+    record Rebuild() implements Action {}
+
+    /** Gives entities the guids that consumers know them by. A rebuild sends it, so that later replays do the same. */
+    record ChangeGuids(Map<Guid, Guid> newByOld) implements Action {
+        public ChangeGuids {
+            newByOld = ImmutableMap.copyOf(newByOld);
+        }
+    }
+
+    /** Forgets the alerts, once their causes have been made up for. */
     record ClearAlerts() implements Action {}
 
     /** Does nothing. Its result proves that the graph has applied all that came before it. */

@@ -18,7 +18,10 @@ public final class Refusal extends RuntimeException {
         BAD_ENCODING,
         INCOMPLETE_SPLIT,
         TOO_LARGE,
+        /** The only refusal that depends on the machine. The service records it as a skip, so that a replay agrees. */
+        TOO_LARGE_FOR_HEAP,
         TOO_OLD,
+        SKIPPED,
         UNKNOWN_TYPE,
         INVALID_ATTRIBUTE,
         MISSING_ATTRIBUTE,
@@ -50,6 +53,11 @@ public final class Refusal extends RuntimeException {
         this.reason = reason;
         this.place = place;
         this.problem = problem;
+    }
+
+    /** A bug that this input set off. The cause is kept, so that its stack trace reaches the dead letter. */
+    public static Refusal ofBug(Throwable bug) {
+        return new Refusal(Reason.INTERNAL_ERROR, "", "Topple failed on this message, which is a bug: " + bug, bug);
     }
 
     public Reason reason() {

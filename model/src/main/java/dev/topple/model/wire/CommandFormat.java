@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class CommandFormat {
     private static final int VERSION = 1;
 
+    /** No entity has a longer name. Commands are stored, sent on and turned into events, all of which must fit a record. */
+    private static final int MAX_NAME = 65_536;
+
     private CommandFormat() {}
 
     public static boolean isCommand(JsonObject record) {
@@ -59,7 +62,8 @@ public final class CommandFormat {
                         json.optionalText("plan"));
             case "restore" -> new Action.Restore(guid(json, "cascade"));
             case "restore-under" ->
-                new Action.RestoreUnder(json.text("typeName"), json.text("qualifiedName"), time(json, "since"));
+                new Action.RestoreUnder(
+                        HookReader.label(json, "typeName"), name(json, "qualifiedName"), time(json, "since"));
             case "purge" -> new Action.Purge(guid(json, "cascade"));
             case "purge-before" -> new Action.PurgeBefore(time(json, "before"));
             case "release" -> new Action.Release(guid(json, "cascade"));
@@ -74,6 +78,18 @@ public final class CommandFormat {
                         (int) json.number("partition", 0) & Integer.MAX_VALUE,
                         json.number("offset", 0),
                         json.number("committed", -1));
+            case "alert" -> new Action.Alert(name(json, "text"), json.flag("missesRecords", false));
+            case "tidy" ->
+                new Action.Tidy(
+                        json.objects(
+                                "names",
+                                (each, index) -> new Action.Tidy.Name(each.text("typeName"), each.text("name"))),
+                        json.objects("results", (each, index) -> guid(each, "id")));
+            case "rebuild" -> new Action.Rebuild();
+            case "change-guids" ->
+                new Action.ChangeGuids(ImmutableMap.<Guid, Guid>builder()
+                        .putAll(json.objects("guids", (each, index) -> Map.entry(guid(each, "old"), guid(each, "new"))))
+                        .buildKeepingLast());
             case "clear-alerts" -> new Action.ClearAlerts();
             case "checkpoint" -> new Action.Checkpoint();
             case "cover" ->
@@ -84,8 +100,10 @@ public final class CommandFormat {
             case "reconcile" ->
                 new Action.Reconcile(json.objects(
                         "documents",
-                        (each, index) ->
-                                new Document(each.text("id"), each.text("typeName"), each.text("qualifiedName"))));
+                        (each, index) -> new Document(
+                                HookReader.text(each, "id", MAX_NAME),
+                                HookReader.label(each, "typeName"),
+                                name(each, "qualifiedName"))));
             default -> throw json.expected("action", "the name of an action");
         };
     }
@@ -127,6 +145,25 @@ public final class CommandFormat {
             json.put("partition", start.partition());
             json.put("offset", start.offset());
             json.put("committed", start.committed());
+        } else if (action instanceof Action.Alert alert) {
+            json.put("text", alert.text());
+            json.put("missesRecords", alert.missesRecords());
+        } else if (action instanceof Action.Tidy tidy) {
+            json.put(
+                    "names",
+                    Lists.transform(
+                            tidy.names(), each -> ImmutableMap.of("typeName", each.typeName(), "name", each.name())));
+            json.put("results", Lists.transform(tidy.results(), id -> Map.of("id", id.toString())));
+        } else if (action instanceof Action.ChangeGuids change) {
+            json.put(
+                    "guids",
+                    change.newByOld().entrySet().stream()
+                            .map(each -> ImmutableMap.of(
+                                    "old",
+                                    each.getKey().toString(),
+                                    "new",
+                                    each.getValue().toString()))
+                            .toList());
         } else if (action instanceof Action.Cover cover) {
             json.put("complete", Lists.transform(cover.complete(), CommandFormat::fields));
             json.put("unread", Lists.transform(cover.unread(), CommandFormat::fields));
@@ -158,6 +195,10 @@ public final class CommandFormat {
 
     private static Map<String, String> fields(Scope scope) {
         return ImmutableMap.of("typeName", scope.typeName(), "prefix", scope.prefix(), "suffix", scope.suffix());
+    }
+
+    private static String name(JsonObject json, String field) {
+        return HookReader.text(json, field, MAX_NAME);
     }
 
     private static Guid guid(JsonObject json, String name) {

@@ -177,9 +177,13 @@ public final class HookReader {
     }
 
     static String label(JsonObject json, String name) {
+        return text(json, name, MAX_LABEL);
+    }
+
+    static String text(JsonObject json, String name, int maxLength) {
         String text = json.text(name);
-        if (text.length() > MAX_LABEL) {
-            throw new Refusal(Reason.TOO_LARGE, name, "it is longer than " + MAX_LABEL + " characters.");
+        if (text.length() > maxLength) {
+            throw new Refusal(Reason.TOO_LARGE, name, "it is longer than " + maxLength + " characters.");
         }
         return text;
     }

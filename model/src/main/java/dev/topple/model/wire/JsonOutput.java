@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** Makes one JSON document after another with a single generator and buffer. Not for several threads. */
 public final class JsonOutput {
@@ -23,20 +24,17 @@ public final class JsonOutput {
     }
 
     private final ByteArrayBuilder buffer = new ByteArrayBuilder(4096);
-    private final JsonGenerator generator;
-
-    public JsonOutput() {
-        try {
-            generator = FACTORY.createGenerator(buffer).setRootValueSeparator(null);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
+    /** Null after a failure, which leaves a generator in the middle of its document. */
+    private @Nullable JsonGenerator idle;
 
     public byte[] bytes(Content content) {
         try {
+            JsonGenerator generator =
+                    idle != null ? idle : FACTORY.createGenerator(buffer).setRootValueSeparator(null);
+            idle = null;
             content.writeTo(generator);
             generator.flush();
+            idle = generator;
             return buffer.toByteArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

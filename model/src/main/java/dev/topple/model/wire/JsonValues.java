@@ -28,11 +28,16 @@ public final class JsonValues {
     private static final int SCALAR_BYTES = 48;
 
     private final JsonFactory factory;
+    private final long limit;
+
+    /** The limit, or less on a small heap, which would otherwise die on the same record at every start. */
     private final long budget;
+
     private long left;
 
     public JsonValues(WireLimits limits) {
-        budget = limits.parsedBytes();
+        limit = limits.parsedBytes();
+        budget = Math.min(limit, Runtime.getRuntime().maxMemory() / 3);
         factory = JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(limits.nesting())
@@ -92,10 +97,10 @@ public final class JsonValues {
                 : token == JsonToken.START_ARRAY ? LIST_BYTES : SCALAR_BYTES;
         if (left < 0) {
             throw new Refusal(
-                    Reason.TOO_LARGE,
+                    budget < limit ? Reason.TOO_LARGE_FOR_HEAP : Reason.TOO_LARGE,
                     "",
-                    "Parsed, the message would take more than " + (budget >> 20)
-                            + " MiB: eight times limits.messageBytes, or a third of the heap.");
+                    "Parsed, the message would take more than " + (budget >> 20) + " MiB: "
+                            + (budget < limit ? "a third of the heap." : "eight times limits.messageBytes."));
         }
         return switch (token) {
             case VALUE_STRING -> parser.getText();

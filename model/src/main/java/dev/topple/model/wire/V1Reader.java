@@ -56,11 +56,15 @@ final class V1Reader {
         List<Object> classifications = new ArrayList<>();
         if (entity.fields().get("traitNames") instanceof List<?> names) {
             for (Object name : names) {
-                Object trait = entity.map("traits").get(String.valueOf(name));
-                classifications.add(Map.of("typeName", String.valueOf(name)));
-                if (trait != null) {
-                    classifications.set(classifications.size() - 1, struct(JsonObject.of(trait), place + ".traits"));
+                if (!(name instanceof String text) || text.isEmpty()) {
+                    throw new Refusal(
+                            Refusal.Reason.MALFORMED_MESSAGE,
+                            "traitNames[" + classifications.size() + "]",
+                            "expected the name of a trait, found " + JsonObject.describe(name) + ".");
                 }
+                Object trait = entity.map("traits").get(text);
+                classifications.add(
+                        trait == null ? Map.of("typeName", text) : struct(JsonObject.of(trait), place + ".traits"));
             }
         }
         return new Draft(

@@ -11,9 +11,9 @@ public record WireLimits(int messageBytes, int nesting) {
 
     /**
      * What a parsed message may take on the heap. A hook's takes about six times its size, and JSON that is all braces
-     * thirty. The bound by the heap keeps a small one from dying on the same record at every start.
+     * thirty.
      */
     long parsedBytes() {
-        return Math.min(8L * messageBytes + (32 << 20), Runtime.getRuntime().maxMemory() / 3);
+        return 8L * messageBytes + (32 << 20);
     }
 }

@@ -36,6 +36,10 @@ class CommandFormatTest {
                 new Action.CheckLogStart("hook", 1, 9, -1),
                 new Action.ClearAlerts(),
                 new Action.Checkpoint(),
+                new Action.Alert("A topic was lost.", true),
+                new Action.Tidy(List.of(new Action.Tidy.Name("hive_db", "d@c")), List.of(id)),
+                new Action.Rebuild(),
+                new Action.ChangeGuids(Map.of(id, new Guid(3, 4))),
                 new Action.Cover(
                         List.of(new Scope("trino_table", "", "@t")),
                         List.of(new Scope("trino_table", "lake.odd.", "@t")),
