@@ -6,10 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.StreamsConfig;
@@ -48,10 +50,18 @@ public record Cluster(
         return estates.stream().flatMap(estate -> estate.hookTopics().stream()).toList();
     }
 
+    /** Kafka refuses a call timeout below the request timeout, so Topple's default for each yields to the user's other one. */
     public Admin admin() {
-        return Admin.create(client(
-                StreamsConfig.ADMIN_CLIENT_PREFIX,
-                Map.of("default.api.timeout.ms", ADMIN_TIMEOUT_MS, "request.timeout.ms", ADMIN_TIMEOUT_MS)));
+        Map<String, Object> config = client(StreamsConfig.ADMIN_CLIENT_PREFIX, Map.of());
+        String request = AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG;
+        String call = AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG;
+        config.putIfAbsent(request, Math.min(ADMIN_TIMEOUT_MS, timeout(config, call)));
+        config.putIfAbsent(call, Math.max(ADMIN_TIMEOUT_MS, timeout(config, request)));
+        return Admin.create(config);
+    }
+
+    private static int timeout(Map<String, Object> config, String key) {
+        return (Integer) ConfigDef.parseType(key, config.getOrDefault(key, ADMIN_TIMEOUT_MS), ConfigDef.Type.INT);
     }
 
     public KafkaProducer<byte[], byte[]> producer() {

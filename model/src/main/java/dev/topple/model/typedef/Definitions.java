@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 
 /** The definitions loaded so far, by name. */
 final class Definitions {
+    /** What early builds of Atlas called {@code businessMetadataDefs}. Files that they wrote still have this list. */
+    private static final String NAMESPACES = "namespaceDefs";
+
     private final Map<String, Definition> byName = new TreeMap<>();
 
     /** Adds a typedef file. A definition replaces one of the same name. */
@@ -22,7 +25,9 @@ final class Definitions {
         List<String> lists =
                 Stream.of(Category.values()).map(Category::listName).toList();
         for (Map.Entry<String, JsonNode> field : file.properties()) {
-            if (field.getValue().isArray() && !lists.contains(field.getKey())) {
+            if (field.getValue().isArray()
+                    && !lists.contains(field.getKey())
+                    && !field.getKey().equals(NAMESPACES)) {
                 throw new ModelException(
                         field.getKey().equals("patches")
                                 ? "it holds patches, which belong in a folder named 'patches'."
@@ -30,9 +35,14 @@ final class Definitions {
             }
         }
         for (Category category : Category.values()) {
-            for (ObjectNode json : Fields.objects(file, category.listName())) {
-                byName.put(Fields.text(json, "name"), new Definition(category, json));
-            }
+            addList(file, category.listName(), category);
+        }
+        addList(file, NAMESPACES, Category.BUSINESS_METADATA);
+    }
+
+    private void addList(JsonNode file, String list, Category category) {
+        for (ObjectNode json : Fields.objects(file, list)) {
+            byName.put(Fields.text(json, "name"), new Definition(category, json));
         }
     }
 
