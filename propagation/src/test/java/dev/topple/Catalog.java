@@ -34,6 +34,8 @@ import dev.topple.pipeline.Input;
 import dev.topple.pipeline.Output;
 import dev.topple.pipeline.Pipeline;
 import dev.topple.rules.DeleteRules;
+import dev.topple.storage.Rows;
+import dev.topple.storage.Space;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -42,8 +44,10 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -75,6 +79,7 @@ public final class Catalog implements Output {
     private Pipeline pipeline;
     private Outcome outcome;
     private long time = 1_790_000_000_000L;
+    private long receivedAt;
 
     public Catalog(DeleteRules rules, EngineSettings settings, GraphState state) {
         this.state = state;
@@ -131,6 +136,13 @@ public final class Catalog implements Output {
         return time;
     }
 
+    /** Gives the records that follow this time of receipt. It is 0 at first, which means that it is not known. */
+    @CanIgnoreReturnValue
+    public Catalog receivingAt(long when) {
+        receivedAt = when;
+        return this;
+    }
+
     /** On one topic, a second apart. None may be refused. */
     @CanIgnoreReturnValue
     public Catalog send(HookMessage... messages) {
@@ -171,14 +183,33 @@ public final class Catalog implements Output {
 
     /** Sends a message that must be refused and leave no trace, and returns its reason and detail. */
     public String refusal(HookMessage message) {
-        List<Node> before = ImmutableList.copyOf(state.graph().nodes(null));
+        List<Object> before = stored();
         events.clear();
         accept("hook", Input.Channel.HOOK, Messages.json(message, time));
         assertThat(events).isEmpty();
-        assertThat(ImmutableList.copyOf(state.graph().nodes(null))).isEqualTo(before);
+        assertThat(stored()).isEqualTo(before);
         assertThat(deadLetters).hasSize(1);
         DeadLetter letter = deadLetters.remove(0);
         return letter.reason() + " " + letter.detail();
+    }
+
+    /** Every entity with its body and links, and then every row of any kind: names, cascades, the clock and the rest. */
+    public List<Object> stored() {
+        List<Object> all = new ArrayList<>();
+        nodes().forEach(node -> all.add(List.of(
+                node,
+                state.graph().body(node.guid()),
+                ImmutableList.copyOf(state.graph().links(node.guid())))));
+        HexFormat hex = HexFormat.of();
+        for (Space space : EnumSet.complementOf(EnumSet.of(Space.FURTHER_PAGES, Space.BOOKMARK))) {
+            state.rows()
+                    .groups(space.group(), space.group())
+                    .forEachRemaining(group -> state.rows()
+                            .scan(group, Rows.ALL)
+                            .forEachRemaining(row -> all.add(space + " " + hex.formatHex(group) + " "
+                                    + hex.formatHex(row.key()) + " " + hex.formatHex(row.value()))));
+        }
+        return all;
     }
 
     /** Runs all the steps of a command. */
@@ -212,8 +243,19 @@ public final class Catalog implements Output {
     }
 
     public void accept(String topic, Input.Channel channel, byte[] record) {
+        accept(topic, channel, 0, record);
+    }
+
+    public void accept(String topic, Input.Channel channel, long timestamp, byte[] record) {
         pipeline.accept(new Input(
-                new Source(topic, 0, offsets.merge(topic, 1L, Long::sum) - 1), null, 0, channel, 0, 0, null, record));
+                new Source(topic, 0, offsets.merge(topic, 1L, Long::sum) - 1),
+                null,
+                0,
+                channel,
+                timestamp,
+                receivedAt,
+                null,
+                record));
         assertThat(index)
                 .isEqualTo(nodes().filter(node -> !node.deleted() && !node.shell())
                         .collect(toMap(node -> node.guid().toString(), Node::name)));

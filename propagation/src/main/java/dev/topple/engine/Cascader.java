@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.topple.graph.Node;
+import dev.topple.graph.Stamp;
 import dev.topple.history.Cascade;
 import dev.topple.history.CascadeLog;
 import dev.topple.model.entity.Guid;
@@ -54,23 +55,43 @@ final class Cascader {
             }
         }
         tx.unknownTargets += targets.size() - roots.size();
-        run(request, true);
+        if (!roots.isEmpty()) {
+            Plan plan = plan(request);
+            noteSparedRoots(request, plan);
+            carryOut(request, plan, true);
+        }
     }
 
     /** Set {@code last} if nothing that could refuse the message comes after. */
     void run(DeleteRequest request, boolean last) {
         if (!request.roots().isEmpty()) {
-            // A twin has lost its name already, so it cannot wait.
-            int limit = request.replacedBy() == null ? tx.engine.settings().cascadeLimit() : Integer.MAX_VALUE;
-            carryOut(request, planner().plan(request.roots(), request.cascade(), request.moment(), limit), last);
+            carryOut(request, plan(request), last);
+        }
+    }
+
+    private Plan plan(DeleteRequest request) {
+        // A twin has lost its name already, so it cannot wait.
+        int limit = request.replacedBy() == null ? tx.engine.settings().cascadeLimit() : Integer.MAX_VALUE;
+        return planner().plan(request.roots(), request.cascade(), request.moment(), limit);
+    }
+
+    private void noteSparedRoots(DeleteRequest request, Plan plan) {
+        if (plan.complete()) {
+            request.roots().stream()
+                    .filter(root -> !plan.deletes(root.guid()))
+                    .distinct()
+                    .map(Burial::rootOf)
+                    .forEach(tx.sparedRoots::add);
         }
     }
 
     @CanIgnoreReturnValue
     Cascade carryOut(DeleteRequest request, Plan plan, boolean last) {
         Node root = request.roots().get(0);
+        Stamp stamp = request.moment().stamp();
         Cascade cascade = new Cascade(
-                tx.ids.cascade(request.moment().stamp().time(), root),
+                // Commands in the journal name cascades, so an id must not depend on whether a time was believed.
+                tx.ids.cascade(stamp.equals(tx.stamp()) ? tx.sentTime : stamp.time(), root),
                 plan.complete() ? Cascade.State.DELETED : Cascade.State.HELD,
                 request.mode(),
                 request.cascade(),
@@ -97,11 +118,12 @@ final class Cascader {
                 live(log().heldRoots(held.id())),
                 held.cascade(),
                 held.mode(),
-                held.moment().fenced(),
+                held.moment().fenced().within(tx.moment.bound()),
                 null);
         int size =
                 Math.min(tx.engine.settings().stepSize(), tx.engine.settings().cascadeLimit());
         Plan plan = planner().planLeaves(request.roots(), request.cascade(), request.moment(), size);
+        noteSparedRoots(request, plan);
         Cascade cascade =
                 bury(held, request, plan, true).in(plan.complete() ? Cascade.State.DELETED : Cascade.State.RELEASING);
         if (plan.complete()) {

@@ -25,11 +25,31 @@ public final class Engine {
     private final DeleteRules rules;
     private final EngineSettings settings;
     private final GraphState state;
+    private final long receivedAt;
 
     public Engine(DeleteRules rules, EngineSettings settings, GraphState state) {
+        this(rules, settings, state, 0);
+    }
+
+    private Engine(DeleteRules rules, EngineSettings settings, GraphState state, long receivedAt) {
         this.rules = rules;
         this.settings = settings;
         this.state = state;
+        this.receivedAt = receivedAt;
+    }
+
+    /**
+     * The engine for one record, on the same graph. It believes no time that lies well past the record's receipt: see
+     * {@link TimeBound}. An engine that is not told of a receipt believes every time.
+     *
+     * @param time in epoch milliseconds, or 0 if it is not known
+     */
+    public Engine forRecordReceivedAt(long time) {
+        return new Engine(rules, settings, state, time);
+    }
+
+    long receivedAt() {
+        return receivedAt;
     }
 
     public DeleteRules rules() {

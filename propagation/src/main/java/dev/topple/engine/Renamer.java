@@ -110,7 +110,7 @@ final class Renamer {
         Body twin = holder == null ? Body.EMPTY : tx.graph.body(holder.guid());
         List<Map<String, ? extends @Nullable Object>> layers = holderWins
                 ? List.of(own.attributes(), sent, twin.attributes())
-                : holder != null && Moment.isAfter(holder.stamp(), node.stamp())
+                : holder != null && tx.moment.isAfter(holder.stamp(), node.stamp())
                         ? List.of(own.attributes(), twin.attributes(), sent)
                         : List.of(twin.attributes(), own.attributes(), sent);
         Map<String, Object> attributes = Map.of();

@@ -4,6 +4,7 @@ import dev.topple.graph.GraphState;
 import dev.topple.graph.GraphStore;
 import dev.topple.graph.Node;
 import dev.topple.graph.Stamp;
+import dev.topple.graph.TimeBound;
 import dev.topple.history.Cascade;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.entity.Deletion;
@@ -26,7 +27,10 @@ public final class Transaction {
     final Model model;
     final GraphState state;
     final GraphStore graph;
+    /** Its time is the one that counts, which differs from {@link #sentTime} if that was not believed. */
     final Cause cause;
+
+    final long sentTime;
     final Moment moment;
     final Tombstones tombstones;
     final Ids ids;
@@ -38,19 +42,23 @@ public final class Transaction {
     final Fallout fallout = new Fallout(this);
     final Cascader cascader = new Cascader(this);
     final List<Cascade> cascades = new ArrayList<>();
+    final List<Deletion.Root> sparedRoots = new ArrayList<>();
+    int ignoredRenames;
     int unknownTargets;
     int shells;
     int lateWrites;
     private boolean irrevocable;
 
-    Transaction(Engine engine, Cause cause, Consumer<EntityEvent> out) {
+    Transaction(Engine engine, Cause sent, Consumer<EntityEvent> out) {
         this.engine = engine;
-        this.cause = cause;
         model = engine.rules().model();
         state = engine.state();
         graph = state.graph();
-        moment = new Moment(
-                state.clock().tick(cause.time(), cause.origin(), cause.kind() == Moment.Kind.SPOOLED), cause.kind());
+        TimeBound bound = TimeBound.after(engine.receivedAt());
+        sentTime = sent.time();
+        cause = sent.within(bound, state.clock());
+        Stamp stamp = state.clock().tick(cause.time(), cause.origin(), cause.kind() == Moment.Kind.SPOOLED, bound);
+        moment = new Moment(stamp, cause.kind()).within(bound);
         tombstones = new Tombstones(state, engine.settings().tombstoneAge(), engine.rules()::parentTypes, moment);
         ids = new Ids(cause);
         events = new Events(cause, ids, out);
@@ -110,6 +118,14 @@ public final class Transaction {
     Outcome finish() {
         makeIrrevocable();
         state.commit();
-        return new Outcome(events.count(), unknownTargets, shells, lateWrites, List.copyOf(cascades));
+        return new Outcome(
+                events.count(),
+                unknownTargets,
+                shells,
+                lateWrites,
+                List.copyOf(cascades),
+                cause.time() == sentTime ? 0 : 1,
+                ignoredRenames,
+                List.copyOf(sparedRoots));
     }
 }

@@ -26,10 +26,10 @@ public final class Clock {
     }
 
     /** Counts a message. A partition's time follows its log, back too, so one wrong clock does no lasting harm. */
-    public Stamp tick(long time, String origin, boolean spooled) {
+    public Stamp tick(long time, String origin, boolean spooled, TimeBound bound) {
         Stamp stamp = new Stamp(time, origin, sequence() + 1);
         putTotals(stamp.sequence(), newestTombstone());
-        if (time > 0 && (!spooled || time > timeOf(origin))) {
+        if (time > 0 && (!spooled || time > timeOf(origin, bound))) {
             rows.put(group, origin.getBytes(UTF_8), new Encoder(8).number(time).done());
         }
         return stamp;
@@ -50,17 +50,23 @@ public final class Clock {
         putTotals(sequence(), Math.max(time, newestTombstone()));
     }
 
-    public long timeOf(String origin) {
+    /** The time of the partition's last message, or 0 if it has none or that is beyond the bound. */
+    public long timeOf(String origin, TimeBound bound) {
         byte[] value = rows.get(group, origin.getBytes(UTF_8));
-        return value == null ? 0 : new Decoder(value).number();
+        return value == null ? 0 : plausibleTime(value, bound);
     }
 
     /** The time of the partition that is furthest on. */
-    public long latestTime() {
+    public long latestTime(TimeBound bound) {
         return Streams.stream(rows.scan(group, Rows.ALL, Rows.after(Rows.ALL)))
-                .mapToLong(row -> new Decoder(row.value()).number())
+                .mapToLong(row -> plausibleTime(row.value(), bound))
                 .max()
                 .orElse(0);
+    }
+
+    private static long plausibleTime(byte[] value, TimeBound bound) {
+        long time = new Decoder(value).number();
+        return bound.admits(time) ? time : 0;
     }
 
     private Decoder totals() {

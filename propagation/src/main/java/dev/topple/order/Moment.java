@@ -1,6 +1,7 @@
 package dev.topple.order;
 
 import dev.topple.graph.Stamp;
+import dev.topple.graph.TimeBound;
 import dev.topple.graph.Tombstone;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * The place of a message in time, and what it is late for.
  *
  * @param fence it is late for all that was written after this sequence number: a held cascade's own, and else none
+ * @param bound it is never late for a stored time beyond this
  */
-public record Moment(Stamp stamp, Kind kind, long fence) {
+public record Moment(Stamp stamp, Kind kind, long fence, TimeBound bound) {
     /** How far the log's order speaks for a message. */
     public enum Kind {
         /** It comes after all that its partition has brought, whatever the clocks say. */
@@ -21,7 +23,12 @@ public record Moment(Stamp stamp, Kind kind, long fence) {
     }
 
     public Moment(Stamp stamp, Kind kind) {
-        this(stamp, kind, Long.MAX_VALUE);
+        this(stamp, kind, Long.MAX_VALUE, TimeBound.NONE);
+    }
+
+    /** The same moment, under the bound of the record that is being applied. */
+    public Moment within(TimeBound current) {
+        return new Moment(stamp, kind, fence, current);
     }
 
     /** A late write changes nothing. A message with no time cannot be late. */
@@ -62,28 +69,31 @@ public record Moment(Stamp stamp, Kind kind, long fence) {
     /** The moment of the delete or rename that left a tombstone, come again for what it missed. */
     public Moment asOf(Tombstone tombstone) {
         return new Moment(
-                new Stamp(tombstone.stamp().time(), tombstone.stamp().origin(), stamp.sequence()), Kind.SPOOLED);
+                        new Stamp(tombstone.stamp().time(), tombstone.stamp().origin(), stamp.sequence()), Kind.SPOOLED)
+                .within(bound);
     }
 
     /** The same moment, for a change that no clock can hold back. */
     public Moment unconditional() {
-        return new Moment(stamp, Kind.COMMANDED);
+        return new Moment(stamp, Kind.COMMANDED).within(bound);
     }
 
     /** The same moment, for a cascade that was held: it spares all that has been written since. */
     public Moment fenced() {
-        return new Moment(stamp, kind, stamp.sequence());
+        return new Moment(stamp, kind, stamp.sequence(), bound);
     }
 
     /** Which of two writes came later. */
-    public static boolean isAfter(Stamp one, Stamp other) {
-        return (one.origin().equals(other.origin()) || one.time() == other.time())
+    public boolean isAfter(Stamp one, Stamp other) {
+        return (one.origin().equals(other.origin())
+                        || one.time() == other.time()
+                        || !bound.admits(Math.max(one.time(), other.time())))
                 ? one.sequence() > other.sequence()
                 : one.time() > other.time();
     }
 
     private boolean isOlderThan(Stamp written) {
-        return hasTime() && stamp.time() < written.time();
+        return hasTime() && stamp.time() < written.time() && bound.admits(written.time());
     }
 
     private boolean hasTime() {

@@ -5,6 +5,7 @@ import dev.topple.graph.GraphState;
 import dev.topple.graph.NameEntry;
 import dev.topple.graph.QualifiedName;
 import dev.topple.graph.Stamp;
+import dev.topple.graph.TimeBound;
 import dev.topple.graph.Tombstone;
 import java.time.Duration;
 import java.util.HashMap;
@@ -103,20 +104,22 @@ public final class Tombstones {
                 && entry.lastGrave() == null
                 && (tombstone == null
                         || tombstone.stamp().time() + 2 * age.toMillis()
-                                < Math.min(now, clock.timeOf(tombstone.stamp().origin())));
+                                < Math.min(now, clock.timeOf(tombstone.stamp().origin(), TimeBound.after(now))));
     }
 
     private @Nullable Tombstone earliest(NameEntry entry, Predicate<Tombstone> fits) {
         return entry.tombstone() == null || !mayBeLate
                 ? null
-                : entry.tombstone().earliest(tombstone -> fits.test(tombstone) && !hasExpired(tombstone));
+                : entry.tombstone().earliest(tombstone -> fits.test(tombstone) && counts(tombstone));
     }
 
-    private boolean hasExpired(Tombstone tombstone) {
+    /** A tombstone counts until it expires, unless a wrong clock left it. */
+    private boolean counts(Tombstone tombstone) {
         long now = Math.max(
-                state.clock().timeOf(tombstone.stamp().origin()),
-                state.clock().timeOf(moment.stamp().origin()));
-        return now - tombstone.stamp().time() > age.toMillis();
+                state.clock().timeOf(tombstone.stamp().origin(), moment.bound()),
+                state.clock().timeOf(moment.stamp().origin(), moment.bound()));
+        long time = tombstone.stamp().time();
+        return moment.bound().admits(time) && now - time <= age.toMillis();
     }
 
     /** The delete of a parent would have taken this name too, had it been known then. */

@@ -7,6 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.topple.engine.Cause;
 import dev.topple.engine.Engine;
 import dev.topple.engine.Outcome;
+import dev.topple.graph.TimeBound;
 import dev.topple.model.command.Action;
 import dev.topple.model.command.Command;
 import dev.topple.model.hook.Notification;
@@ -197,15 +198,16 @@ public final class Pipeline {
                 ? new Notification(sent.type(), sent.user(), sent.time(), true, sent.message())
                 : sent;
         if (retried) {
-            checkAge(Cause.of(notification, record.source(), record.timestamp()).time());
+            checkAge(Cause.of(notification, record.source(), record.timestamp()).time(), record);
         }
-        Outcome outcome = engine.apply(notification, record.source(), record.timestamp(), pending::event);
+        Outcome outcome = engine.forRecordReceivedAt(record.receivedAt())
+                .apply(notification, record.source(), record.timestamp(), pending::event);
         pending.add(output -> output.applied(notification.type(), outcome));
     }
 
-    private void checkAge(long time) {
+    private void checkAge(long time, Input record) {
         Duration age = engine.settings().tombstoneAge();
-        if (engine.state().clock().latestTime() - time > age.toMillis()) {
+        if (engine.state().clock().latestTime(TimeBound.after(record.receivedAt())) - time > age.toMillis()) {
             throw new Refusal(
                     Reason.TOO_OLD,
                     "",
@@ -216,6 +218,10 @@ public final class Pipeline {
 
     /** The service's own commands have no result, since nobody waits for one. */
     private void run(Command command, Input record) {
+        TimeBound bound = TimeBound.after(record.receivedAt());
+        if (!bound.admits(command.time())) {
+            throw bound.refusal(command.time());
+        }
         Action action = command.action();
         if (action instanceof Action.ExpireParts) {
             splits.expire(command.time() - splitWait.toMillis(), "in time (limits.splitWait)", this::giveUp);
@@ -234,12 +240,13 @@ public final class Pipeline {
             if (action instanceof Action.Rebuild && commands.isDue(command)) {
                 pending.add(output -> output.rebuild(command));
             }
-            Outcome outcome = commands.run(
-                    command,
-                    record.source(),
-                    record.receivedAt(),
-                    pending::event,
-                    step -> pending.add(output -> output.nextStep(step)));
+            Outcome outcome = new Commands(engine.forRecordReceivedAt(record.receivedAt()))
+                    .run(
+                            command,
+                            record.source(),
+                            record.receivedAt(),
+                            pending::event,
+                            step -> pending.add(output -> output.nextStep(step)));
             pending.add(output -> output.applied(action.name(), outcome));
         }
     }

@@ -11,6 +11,7 @@ import dev.topple.engine.EngineSettings;
 import dev.topple.fixtures.Hive;
 import dev.topple.fixtures.Trino;
 import dev.topple.graph.GraphState;
+import dev.topple.graph.TimeBound;
 import dev.topple.history.Cascade;
 import dev.topple.history.CascadeLog;
 import dev.topple.model.command.Action;
@@ -121,6 +122,6 @@ class FuzzingTest {
         CascadeLog log = new CascadeLog(state);
         log.newestFirst(null)
                 .forEachRemaining(cascade -> log.members(cascade.id(), 0).forEachRemaining(member -> {}));
-        state.clock().latestTime();
+        state.clock().latestTime(TimeBound.NONE);
     }
 }

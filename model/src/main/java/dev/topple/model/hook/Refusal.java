@@ -21,6 +21,7 @@ public final class Refusal extends RuntimeException {
         /** The only refusal that depends on the machine. The service records it as a skip, so that a replay agrees. */
         TOO_LARGE_FOR_HEAP,
         TOO_OLD,
+        FUTURE_TIME,
         SKIPPED,
         UNKNOWN_TYPE,
         INVALID_ATTRIBUTE,
