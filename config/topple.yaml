@@ -1,8 +1,9 @@
 # Topple's shipped settings. Lay your own over them with --config FILE, or with TOPPLE_* variables.
 # docs/settings.md lists every key. A relative path starts from the folder of the file that gives it.
 
-# The rules beyond ownership. Without these, no delete propagates.
-patches: [patches]
+# The rules beyond ownership. Without these, no delete propagates. The word 'shipped' stands for config/patches.
+# Add a folder of your own with [shipped, mine], or use yours alone with [no-shipped, mine].
+patches: [shipped]
 
 # bootstrapServers: kafka-1:9092,kafka-2:9092
 

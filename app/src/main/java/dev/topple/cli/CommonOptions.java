@@ -44,7 +44,11 @@ final class CommonOptions {
             description = "Patches to apply after the configured ones.")
     List<Path> patches = new ArrayList<>();
 
-    @Option(names = "--no-patches", scope = INHERIT, order = 104, description = "Drop the configured patches.")
+    @Option(
+            names = "--no-patches",
+            scope = INHERIT,
+            order = 104,
+            description = "Drop the configured patches, the shipped ones too.")
     boolean noPatches;
 
     @Option(
@@ -92,12 +96,17 @@ final class CommonOptions {
     @Nullable
     String httpPort;
 
-    /** The launcher says where the shipped configuration is. */
+    /** An entry of the shipped configuration. The launcher says where that is, so without it this is null. */
+    static @Nullable Path shipped(String name) {
+        String home = System.getProperty("topple.home");
+        return home == null ? null : Path.of(home, "config", name);
+    }
+
     Settings settings(Map<String, String> environment) {
         List<Path> files = new ArrayList<>();
-        String home = System.getProperty("topple.home");
-        if (home != null) {
-            files.add(Path.of(home, "config", "topple.yaml"));
+        Path shipped = shipped("topple.yaml");
+        if (shipped != null) {
+            files.add(shipped);
         }
         if (config != null || !environment.getOrDefault("TOPPLE_CONFIG", "").isEmpty()) {
             files.add(config != null ? config : Path.of(requireNonNull(environment.get("TOPPLE_CONFIG"))));

@@ -13,6 +13,7 @@ import dev.topple.pipeline.Output;
 import dev.topple.pipeline.Pipeline;
 import dev.topple.rules.DeleteRules;
 import dev.topple.settings.ClusterSettings;
+import dev.topple.settings.PatchFolders;
 import dev.topple.settings.Plugins;
 import dev.topple.settings.Setting;
 import dev.topple.settings.Settings;
@@ -31,10 +32,9 @@ final class Setup {
         model = Suppliers.memoize(() -> ModelLoader.load(
                 Stream.concat(settings.paths(Setting.MODELS).stream(), options.models.stream())
                         .toList(),
-                Stream.concat(
-                                options.noPatches ? Stream.empty() : settings.paths(Setting.PATCHES).stream(),
-                                options.patches.stream())
-                        .toList()));
+                options.noPatches
+                        ? options.patches
+                        : PatchFolders.of(settings, CommonOptions.shipped("patches"), options.patches)));
         rules = Suppliers.memoize(
                 () -> new DeleteRules(model().model(), Plugins.load(settings.paths(Setting.PLUGINS))));
     }

@@ -8,9 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The values in force. Each source overrides those before it: the shipped file, the user's file, the environment, the command line. */
 public final class Settings {
+    private static final String COMMAND_LINE = "the command line";
+
     private final Map<String, Given> values = new LinkedHashMap<>();
 
     /** Fails on the first unknown key or unreadable value, whether or not the command needs it. */
@@ -18,7 +21,7 @@ public final class Settings {
         files.forEach(file -> addAll(SettingsFile.read(file)));
         addAll(Environment.read(environment));
         addAll(options.entrySet().stream()
-                .map(option -> Given.flat(option.getKey(), option.getValue(), "the command line"))
+                .map(option -> Given.flat(option.getKey(), option.getValue(), COMMAND_LINE))
                 .toList());
         for (Setting<?> setting : Setting.all().values()) {
             Object unused = Setting.LISTS.contains(setting) ? list(setting) : get(setting);
@@ -52,6 +55,17 @@ public final class Settings {
                         .stream()
                                 .map(text -> parse(setting.parser(), given, text))
                                 .toList();
+    }
+
+    /** Whether it was given for this one run, and not in a file or the environment. */
+    public boolean isOnCommandLine(Setting<?> setting) {
+        Given given = given(setting);
+        return given != null && given.where().equals(COMMAND_LINE);
+    }
+
+    @Nullable
+    Given given(Setting<?> setting) {
+        return values.get(setting.key());
     }
 
     /** A relative path in a file starts from that file's folder. */

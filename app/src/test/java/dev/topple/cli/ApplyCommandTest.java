@@ -139,11 +139,70 @@ class ApplyCommandTest {
         assertThat(run("", "types", "--no-patches").out()).doesNotContain("propagateDelete");
     }
 
+    @Test
+    void aListOfPatchesMustSayWhetherItKeepsTheShippedOnes() throws IOException {
+        String mine = minePatches();
+
+        for (Result refused : List.of(
+                run("", "types", "--config", write("mine.yaml", "patches: [mine]")),
+                run("", "types", "--config", write("none.yaml", "patches: []")),
+                run("", "types", "--set", "patches=" + mine),
+                run(Map.of("TOPPLE_PATCHES", mine), "", "types"))) {
+            assertThat(refused.status()).isEqualTo(2);
+            assertThat(refused.err()).containsPattern("To keep them, write .?shipped.* write .?no-shipped");
+        }
+        assertThat(run("", "types", "--set", "patches=shipped,no-shipped").err())
+                .contains("Remove one");
+    }
+
+    @Test
+    void patchesGoWithTheShippedOnesOrInTheirPlace() throws IOException {
+        String mine = minePatches();
+        String shipped = System.getProperty("topple.home") + "/config/../config/patches";
+
+        for (Result both : List.of(
+                run("", "types", "--config", write("both.yaml", "patches: [shipped, mine]")),
+                run("", "types", "--set", "patches=" + shipped + "," + mine),
+                run("", "types", "--patches", mine))) {
+            assertThat(both.out()).containsSubsequence("002-delete.json", "mine.json");
+        }
+        for (Result alone : List.of(
+                run("", "types", "--config", write("alone.yaml", "patches: [no-shipped, mine]")),
+                run(Map.of("TOPPLE_PATCHES", "no-shipped," + mine), "", "types"),
+                run("", "types", "--no-patches", "--patches", mine))) {
+            assertThat(alone.out()).contains("mine.json").doesNotContain("002-delete.json");
+        }
+    }
+
+    @Test
+    void aFolderThatIsNamedShippedIsNotTakenForTheWord() throws IOException {
+        Files.move(Path.of(minePatches()), folder.resolve("shipped"));
+
+        assertThat(run("", "types", "--config", write("word.yaml", "patches: [shipped]"))
+                        .err())
+                .contains("Write './shipped' for the folder");
+        assertThat(run("", "types", "--config", write("path.yaml", "patches: [no-shipped, ./shipped]"))
+                        .out())
+                .contains("mine.json");
+    }
+
+    private String minePatches() throws IOException {
+        Path mine = Files.createDirectory(folder.resolve("mine"));
+        Files.writeString(mine.resolve("mine.json"), """
+                {"patches": [{"action": "SET_SERVICE_TYPE", "typeName": "hive_db", "serviceType": "mine"}]}
+                """);
+        return mine.toString();
+    }
+
     private String write(String name, String text) throws IOException {
         return Files.writeString(folder.resolve(name), text).toString();
     }
 
     private static Result run(String input, String... arguments) {
+        return run(Map.of(), input, arguments);
+    }
+
+    private static Result run(Map<String, String> environment, String input, String... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int status = Topple.run(
@@ -151,7 +210,7 @@ class ApplyCommandTest {
                         new ByteArrayInputStream(input.getBytes(UTF_8)),
                         out,
                         new PrintStream(err, true, UTF_8),
-                        Map.of()),
+                        environment),
                 arguments);
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
     }
