@@ -2,8 +2,6 @@ package dev.topple.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
 import dev.topple.api.Hop;
 import dev.topple.api.Tree;
@@ -14,10 +12,7 @@ import dev.topple.model.wire.JsonObject;
 import dev.topple.model.wire.JsonValues;
 import dev.topple.model.wire.WireLimits;
 import dev.topple.settings.Setting;
-import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -34,43 +29,55 @@ import picocli.CommandLine.Option;
 final class DemoCommand extends Subcommand {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    @Option(names = "--keep", description = "Stay up afterwards, on the usual ports, until Ctrl-C.")
+    @Option(
+            names = "--keep",
+            description =
+                    "Stay up afterwards, on the usual ports, until Ctrl-C. With --data-dir, a later run goes on from there.")
     boolean keep;
 
     @Override
     int run(Setup setup, Terminal terminal) throws IOException {
-        Path folder = Files.createTempDirectory("topple-demo");
-        try (Closeable cleanUp = () -> MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        try (DemoFolder folder = DemoFolder.of(setup.settings, keep);
                 Instance instance = new Instance(setup.cluster(), Shutdown.requested())) {
             terminal.tell("Starting Kafka and Topple...");
             if (!instance.start(
-                    setup,
-                    folder,
-                    keep ? setup.settings.get(Setting.KAFKA_PORT) : 0,
-                    keep ? setup.settings.get(Setting.HTTP_PORT) : 0)) {
+                    setup, folder.path(), port(setup, Setting.KAFKA_PORT), port(setup, Setting.HTTP_PORT))) {
                 return DONE;
             }
-            Cluster cluster = instance.cluster();
-            terminal.tell("Sending what Hive and Trino publish for two databases, and then for DROP DATABASE sales.");
-            try (Publisher publisher =
-                    new Publisher(cluster, cluster.hookTopics().get(0))) {
-                for (String file : List.of("demo/estate.jsonl", "demo/drop.jsonl")) {
-                    Resources.readLines(Resources.getResource(DemoCommand.class, file), UTF_8)
-                            .forEach(line -> publisher.publish(line.getBytes(UTF_8)));
-                }
+            if (folder.isFilled()) {
+                terminal.tell("Going on with the demo in " + folder.path() + ". The sample is not sent again.");
+            } else {
+                dropSales(instance, terminal);
+                folder.markFilled();
             }
-            terminal.tell("Read back from " + cluster.topics().deletes() + ":");
-            terminal.tell("");
-            CascadeTree.print(readCascade(instance).outline(Window.OVERVIEW), terminal);
             if (keep) {
                 terminal.tell("");
-                terminal.tell("The console is at " + instance.url() + ", and Kafka at " + cluster.bootstrapServers()
-                        + ". Ctrl-C stops them.");
+                terminal.tell("The console is at " + instance.url() + ", and Kafka at "
+                        + instance.cluster().bootstrapServers() + ". Ctrl-C stops them.");
                 terminal.tell("Try: topple cascades; topple restore CASCADE_ID; topple explain hive_db sales@primary");
                 instance.awaitStop();
             }
         }
         return DONE;
+    }
+
+    /** Any free port will do for a demo that nobody connects to. */
+    private int port(Setup setup, Setting<Integer> setting) {
+        return keep || setup.settings.isOnCommandLine(setting) ? setup.settings.get(setting) : 0;
+    }
+
+    private static void dropSales(Instance instance, Terminal terminal) throws IOException {
+        Cluster cluster = instance.cluster();
+        terminal.tell("Sending what Hive and Trino publish for two databases, and then for DROP DATABASE sales.");
+        try (Publisher publisher = new Publisher(cluster, cluster.hookTopics().get(0))) {
+            for (String file : List.of("demo/estate.jsonl", "demo/drop.jsonl")) {
+                Resources.readLines(Resources.getResource(DemoCommand.class, file), UTF_8)
+                        .forEach(line -> publisher.publish(line.getBytes(UTF_8)));
+            }
+        }
+        terminal.tell("Read back from " + cluster.topics().deletes() + ":");
+        terminal.tell("");
+        CascadeTree.print(readCascade(instance).outline(Window.OVERVIEW), terminal);
     }
 
     /** Each event says how many its cascade has. */
