@@ -15,6 +15,8 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.jspecify.annotations.Nullable;
@@ -49,29 +51,63 @@ public final class IndexerCommand implements Callable<Integer> {
     boolean help;
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new IndexerCommand())
-                .setExecutionExceptionHandler((error, command, parsed) -> {
-                    command.getErr()
-                            .println("Cannot index: " + (error instanceof IndexException ? error.getMessage() : error));
-                    return 1;
-                })
-                .execute(args));
+        System.exit(commandLine().execute(args));
     }
 
-    @Override
-    public Integer call() throws IOException, InterruptedException, ExecutionException {
+    /** Ends on any failure with one line and status 1. */
+    public static CommandLine commandLine() {
+        return new CommandLine(new IndexerCommand()).setExecutionExceptionHandler((error, command, parsed) -> {
+            command.getErr().println("Cannot index: " + describe(error));
+            return 1;
+        });
+    }
+
+    private static String describe(Throwable error) {
+        if (error instanceof IndexException) {
+            return String.valueOf(error.getMessage());
+        }
+        if (!(error instanceof KafkaException || error instanceof ExecutionException)) {
+            return error.toString();
+        }
+        Throwable cause = error;
+        while (cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        return "Kafka's client failed (" + cause.getMessage() + "). Check --bootstrap-servers and --kafka-config.";
+    }
+
+    private Properties kafkaProperties() {
         Properties kafka = new Properties();
         if (kafkaConfig != null) {
             try (Reader in = Files.newBufferedReader(kafkaConfig)) {
                 kafka.load(in);
+            } catch (IOException e) {
+                throw new IndexException(
+                        kafkaConfig + " is missing, or is no readable file in UTF-8. Check --kafka-config.");
             }
         }
         kafka.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
-        TopicDescription source;
+        return kafka;
+    }
+
+    private TopicDescription describeTopic(Properties kafka) throws InterruptedException, ExecutionException {
         try (Admin admin = Admin.create(kafka)) {
-            source = requireNonNull(
+            return requireNonNull(
                     admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic));
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+                throw new IndexException(
+                        "the topic " + topic + " does not exist. Start Topple with 'topics.documents: on'"
+                                + " and run 'topple republish', or name the topic with --topic.");
+            }
+            throw e;
         }
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException, ExecutionException {
+        Properties kafka = kafkaProperties();
+        TopicDescription source = describeTopic(kafka);
         int partitions = source.partitions().size();
         OpenSearchClient client = new OpenSearchClient(
                 opensearch, System.getenv("OPENSEARCH_USER"), System.getenv("OPENSEARCH_PASSWORD"));
@@ -81,6 +117,8 @@ public final class IndexerCommand implements Callable<Integer> {
         kafka.put(ConsumerConfig.GROUP_ID_CONFIG, "topple-indexer-" + index.uuid());
         kafka.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         kafka.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
+        // A topic that the broker made by itself would not be compacted.
+        kafka.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
         kafka.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
         try (var consumer = new KafkaConsumer<>(kafka, new StringDeserializer(), new ByteArrayDeserializer())) {
             Indexer indexer = new Indexer(consumer, topic, partitions, index);

@@ -44,13 +44,9 @@ final class SearchIndex {
                     "'" + name + "' is no index name. Use lower-case letters, digits, '.', '_' and '-'.");
         }
         if (client.send("GET", name, "").status() == 404) {
-            ObjectNode mapping = (ObjectNode) JSON.readTree(SearchIndex.class.getResourceAsStream("mapping.json"));
-            mapping.putObject("_meta").put("source", source);
-            client.send(
-                            "PUT",
-                            name,
-                            JSON.createObjectNode().set("mappings", mapping).toString())
-                    .requireSuccess();
+            JsonNode body = JSON.readTree(SearchIndex.class.getResourceAsStream("mapping.json"));
+            body.withObject("/mappings/_meta").put("source", source);
+            client.send("PUT", name, body.toString()).requireSuccess();
         }
         JsonNode index = client.send("GET", name, "").requireSuccess().path(name);
         if (!index.at("/mappings/_meta/source").asText().equals(source)) {

@@ -121,6 +121,22 @@ class IndexerTest {
     }
 
     @Test
+    void theMappingFileCreatesAnIndexAsItStands() throws Exception {
+        opensearch.send("DELETE", name, "").requireSuccess();
+        String file =
+                new String(SearchIndex.class.getResourceAsStream("mapping.json").readAllBytes(), UTF_8);
+
+        opensearch.send("PUT", name, file).requireSuccess();
+
+        assertThat(opensearch
+                        .send("GET", name, "")
+                        .requireSuccess()
+                        .at("/" + name + "/mappings/properties/qualifiedName/type")
+                        .asText())
+                .isEqualTo("keyword");
+    }
+
+    @Test
     void followsWritesAndTombstones() throws Exception {
         index.write(List.of(
                 put(0, "a", "shop.orders@cm", ""),
