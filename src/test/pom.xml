@@ -259,6 +259,34 @@
       </testResource>
     </testResources>
     <plugins>
+      <!-- Writes down the class path of a broker that is too old for Topple, which OldBrokerTest starts. As a
+           dependency of this plugin, that Kafka is resolved apart from the one that Topple uses. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.apache.kafka</groupId>
+            <artifactId>kafka_2.13</artifactId>
+            <version>2.8.2</version>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <mkdir dir="${project.build.testOutputDirectory}"/>
+                <echo file="${project.build.testOutputDirectory}/kafka-2.8.classpath" encoding="UTF-8"
+                      message="${toString:maven.plugin.classpath}"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
