@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,15 +51,19 @@ final class AtlasEntityRoutes {
                 });
         routes.get(
                 V2 + "/entity/bulk",
-                call -> bulk(call.context().queryParams("guid").stream()
-                        .map(guid -> existing(call, Reference.byGuid(guid), false))));
+                call -> bulk(
+                        call,
+                        call.context().queryParams("guid").stream()
+                                .map(guid -> existing(call, Reference.byGuid(guid), false))));
         routes.get(
                 V2 + "/entity/bulk/uniqueAttribute/type/{type}",
-                call -> bulk(call.context().queryParamMap().keySet().stream()
-                        .filter(name -> name.matches("attr_\\d+:.+"))
-                        .map(name -> name.substring(0, name.indexOf(':') + 1))
-                        .distinct()
-                        .flatMap(prefix -> find(call, byAttributes(call, prefix), false).stream())));
+                call -> bulk(
+                        call,
+                        call.context().queryParamMap().keySet().stream()
+                                .filter(name -> name.matches("attr_\\d+:.+"))
+                                .map(name -> name.substring(0, name.indexOf(':') + 1))
+                                .distinct()
+                                .flatMap(prefix -> find(call, byAttributes(call, prefix), false).stream())));
     }
 
     private static Reference byAttributes(Call call, String prefix) {
@@ -97,11 +102,12 @@ final class AtlasEntityRoutes {
                         : new AtlasError("404-00-009", "Cannot find a " + EntityRoutes.describe(target) + "."));
     }
 
-    private static ObjectNode bulk(Stream<ObjectNode> found) {
+    private static ObjectNode bulk(Call call, Stream<ObjectNode> found) {
         ObjectNode json = ApiJson.MAPPER.createObjectNode();
         ArrayNode entities = json.putArray("entities");
         ObjectNode referred = json.putObject("referredEntities");
         found.forEach(each -> {
+            call.turn().keep(AtlasReadSize.of(each));
             entities.add(each.get("entity"));
             referred.setAll(each.withObjectProperty("referredEntities"));
         });
@@ -139,10 +145,16 @@ final class AtlasEntityRoutes {
                     : Optional.ofNullable(Guid.parse(target.guid()))
                             .map(graph::node)
                             .orElse(null);
+            if (node == null) {
+                return null;
+            }
+            LongConsumer tally = estate.backend().trees().turn().tally();
             AtlasEntities entities = new AtlasEntities(estate.engine());
-            return node == null
-                    ? null
-                    : detail.header() ? entities.header(graph.entity(node)) : entities.withOwned(node, detail);
+            if (detail.header()) {
+                return entities.header(graph.entity(node));
+            }
+            AtlasReadSize.ofOwned(estate.engine(), node, detail, tally);
+            return entities.withOwned(node, detail);
         }
     }
 

@@ -57,6 +57,7 @@ final class AtlasTypeRoutes {
     }
 
     private Stream<Definition> matching(Call call) {
+        call.turn().needLittle();
         Map<String, BiPredicate<Definition, String>> filters = Map.of(
                 "type", (type, text) -> Ascii.equalsIgnoreCase(text.replace("_", ""), kind(type)),
                 "name", (type, text) -> type.name().equals(text),

@@ -16,6 +16,7 @@ import dev.topple.model.type.EntityType;
 import dev.topple.model.type.Model;
 import dev.topple.model.type.Spelling;
 import io.javalin.http.Context;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +29,14 @@ record Call(
         Context context,
         Caller caller,
         Supplier<Backend> started,
-        Map<String, Class<? extends Question<?>>> questions) {
+        Map<String, Class<? extends Question<?>>> questions,
+        Turn turn) {
     static final int MAX_BODY_BYTES = 1 << 20;
-    private static final int MAX_LARGE_BODY_BYTES = 16 << 20;
-    private static final int MAX_PAGE = 1000;
+    static final int MAX_LARGE_BODY_BYTES = 16 << 20;
+    /** A read token's only bodies are questions that another instance has made from a URL. */
+    private static final int MAX_READER_BODY_BYTES = 128 << 10;
+
+    static final int MAX_PAGE = 1000;
 
     Backend backend() {
         return started.get();
@@ -66,6 +71,13 @@ record Call(
         return number("limit", 50, 1, MAX_PAGE);
     }
 
+    /** A question may come from any caller with a token, so it checks its size again. One more than a page shows if there is more. */
+    static void checkPage(int limit) {
+        if (limit < 0 || limit > MAX_PAGE + 1) {
+            throw invalid("'limit' must be at most " + MAX_PAGE + ".");
+        }
+    }
+
     boolean flag(String name, boolean fallback) {
         String text = requireNonNullElse(text(name), String.valueOf(fallback));
         if (!text.equals("true") && !text.equals("false")) {
@@ -95,15 +107,19 @@ record Call(
 
     /** For an admin, there is room for the message of a very wide table. */
     <T> T largeBody(Class<T> type) {
-        return body(type, caller.admin() ? MAX_LARGE_BODY_BYTES : MAX_BODY_BYTES);
+        return body(type, caller.admin() ? MAX_LARGE_BODY_BYTES : MAX_READER_BODY_BYTES);
     }
 
     private <T> T body(Class<T> type, int maxBytes) {
+        ByteArrayOutputStream body = WholeRequests.body(context);
+        if (body.size() > maxBytes) {
+            throw new ApiException(
+                    413,
+                    "Cannot read the request: it is larger than "
+                            + (maxBytes < 1 << 20 ? (maxBytes >> 10) + " KiB." : (maxBytes >> 20) + " MiB."));
+        }
         try {
-            byte[] bytes = context.bodyInputStream().readNBytes(maxBytes + 1);
-            if (bytes.length > maxBytes) {
-                throw new ApiException(413, "Cannot read the request: it is larger than " + (maxBytes >> 20) + " MiB.");
-            }
+            byte[] bytes = body.toByteArray();
             return required(ApiJson.MAPPER.readValue(bytes.length == 0 ? "{}".getBytes(UTF_8) : bytes, type), "body");
         } catch (UnrecognizedPropertyException e) {
             throw invalid("it takes no field '" + e.getPropertyName() + "'.");

@@ -14,6 +14,7 @@ import dev.topple.history.Cascade;
 import dev.topple.model.entity.Guid;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,12 +59,15 @@ final class CascadeRoutes {
     record Recent(boolean held, @Nullable Guid from, int limit) implements Question<List<CascadeView>> {
         @Override
         public List<CascadeView> answer(Snapshot estate) {
+            Call.checkPage(limit);
+            LongConsumer tally = estate.backend().trees().turn().tally();
             Stream<Cascade> newestFirst = held
                     ? Lists.reverse(estate.log().held()).stream()
                             .filter(cascade -> from == null || cascade.id().compareTo(from) <= 0)
                     : Streams.stream(estate.log().newestFirst(from));
             return newestFirst
                     .limit(limit)
+                    .peek(cascade -> tally.accept(Turn.entryBytes(cascade.root().qualifiedName())))
                     .map(cascade -> CascadeView.of(estate.name(), cascade))
                     .toList();
         }
@@ -88,12 +92,11 @@ final class CascadeRoutes {
             List<Object> key = List.of(estate.name(), id, cascade.size());
             Tree tree = trees.get(key);
             if (tree == null) {
-                tree = trees.inTurn(() -> trees.keep(
-                        key,
-                        new Tree(Iterators.transform(
-                                Iterators.limit(estate.log().members(id, 0), cascade.size()), Hop::of))));
+                tree = trees.build(
+                        Iterators.transform(Iterators.limit(estate.log().members(id, 0), cascade.size()), Hop::of));
+                trees.cache().put(key, tree);
             }
-            return tree.outline(window);
+            return trees.show(tree, window);
         }
     }
 }

@@ -19,12 +19,15 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /** Lists dead letters, newest first. */
 final class DeadLetterRoutes {
     private static final int PREVIEW_BYTES = 500;
+    /** As bytes, as text, and as JSON while that is written. */
+    private static final int COPIES_OF_A_VALUE = 5;
 
     private record Placed(int partition, long offset, DeadLetterView letter) {}
 
@@ -32,21 +35,25 @@ final class DeadLetterRoutes {
 
     static void register(Routes routes) {
         routes.get(Address.V1 + "/dead-letters", onTopic(DeadLetterRoutes::list));
-        routes.get(
-                Address.V1 + "/dead-letters/{id}",
-                onTopic((call, topic) ->
-                        DeadLetterTopic.view(topic.get(call.context().pathParam("id")), Integer.MAX_VALUE)));
+        routes.get(Address.V1 + "/dead-letters/{id}", onTopic(DeadLetterRoutes::one));
         routes.post(Address.V1 + "/dead-letters/retry", onTopic((call, topic) -> new Retrying(call, topic).start()));
         routes.get(Address.V1 + "/retries/{id}", onTopic((call, topic) -> new Retrying(call, topic).poll()));
     }
 
     private static Function<Call, Object> onTopic(BiFunction<Call, DeadLetterTopic, Object> endpoint) {
         return call -> {
+            call.turn().needTopic();
             try (DeadLetterTopic topic =
                     new DeadLetterTopic(call.backend().settings().cluster())) {
                 return endpoint.apply(call, topic);
             }
         };
+    }
+
+    private static DeadLetterView one(Call call, DeadLetterTopic topic) {
+        ConsumerRecord<byte[], byte[]> letter = topic.get(call.context().pathParam("id"));
+        call.turn().need((long) COPIES_OF_A_VALUE * letter.serializedValueSize());
+        return DeadLetterTopic.view(letter, Integer.MAX_VALUE);
     }
 
     /** Letters of the request's estates, and of one reason if that is given. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.topple.api.Address;
@@ -23,6 +24,7 @@ import dev.topple.model.hook.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds live entities, and says why others are gone. */
@@ -96,17 +98,24 @@ final class EntityRoutes {
             List<String> types, String prefix, @Nullable Guid from, int limit) implements Question<List<EntityView>> {
         @Override
         public List<EntityView> answer(Snapshot estate) {
+            Call.checkPage(limit);
+            LongConsumer tally = estate.backend().trees().turn().tally();
             Node start = from == null ? null : estate.state().graph().node(from);
             if (from != null && (start == null || !start.name().startsWith(prefix))) {
                 throw new ApiException(
                         ApiException.CONFLICT,
                         "Cannot go on from the cursor: its entity was purged or renamed. Start the search again.");
             }
-            return Streams.stream(
-                            estate.state().named(types, prefix, start == null ? prefix : start.name(), guid -> true))
+            return Streams.stream(estate.state()
+                            .named(
+                                    ImmutableSet.copyOf(types).asList(),
+                                    prefix,
+                                    start == null ? prefix : start.name(),
+                                    guid -> true))
                     .dropWhile(node ->
                             start != null && !start.deleted() && !node.guid().equals(from))
                     .limit(limit)
+                    .peek(node -> tally.accept(Turn.entryBytes(node.name())))
                     .map(node -> EntityView.of(estate.name(), node))
                     .toList();
         }
@@ -123,10 +132,12 @@ final class EntityRoutes {
     record Past(List<String> types, String name, int limit) implements Question<History> {
         @Override
         public @Nullable History answer(Snapshot estate) {
+            Call.checkPage(limit);
+            LongConsumer tally = estate.backend().trees().turn().tally();
             CascadeLog log = estate.log();
             List<EntityView> live = new ArrayList<>();
             List<History.Incarnation> deletes = new ArrayList<>();
-            for (String type : types) {
+            for (String type : ImmutableSet.copyOf(types)) {
                 Optional.ofNullable(estate.state().live(type, name))
                         .ifPresent(node -> live.add(EntityView.of(estate.name(), node)));
                 Grave grave = estate.state().names().get(type, name).lastGrave();
@@ -136,6 +147,8 @@ final class EntityRoutes {
                     if (cascade == null || member == null) {
                         break;
                     }
+                    // The path has an entry for each level, and the cascade is one more.
+                    tally.accept((member.depth() + 2L) * Turn.entryBytes(member.name()));
                     deletes.add(new History.Incarnation(
                             CascadeView.of(estate.name(), cascade),
                             log.path(grave).stream().map(Hop::of).toList()));

@@ -1,8 +1,6 @@
 package dev.topple.http;
 
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.io.Resources;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import dev.topple.api.Address;
@@ -27,18 +25,25 @@ import org.jspecify.annotations.Nullable;
 /** Answers from the moment that the process is up, so that a probe can tell starting from dead. */
 public final class HttpServer implements AutoCloseable {
     static final String OPENAPI = Address.V1 + "/openapi.json";
+    static final String HEALTH = "/health/";
     private static final int MAX_HEADER_BYTES = 64 << 10;
 
     private final Javalin javalin;
     private final PrometheusMeterRegistry registry;
     private final String advertised;
     private final Set<String> endpoints = new TreeSet<>();
-    private volatile @Nullable Backend backend;
+    private volatile @Nullable Running running;
+
+    private record Running(Service service, ServiceSettings settings) {}
 
     public HttpServer(Listener listener, int port, LoadedModel model, PrometheusMeterRegistry registry) {
         this.registry = registry;
-        javalin = Javalin.create(config -> configure(config, new Guard(listener), model));
         String host = InetAddresses.toAddrString(listener.address());
+        long heapBytes = Runtime.getRuntime().maxMemory();
+        javalin = Javalin.create(config -> {
+            listen(config, host, port, heapBytes);
+            configure(config, new Guard(listener), new ReadBudget(heapBytes), model);
+        });
         try {
             javalin.start(host, port);
         } catch (JavalinBindException e) {
@@ -50,17 +55,29 @@ public final class HttpServer implements AutoCloseable {
                 HostAndPort.fromParts(listener.advertisedHost(), javalin.port()).toString();
     }
 
-    private void configure(JavalinConfig config, Guard guard, LoadedModel model) {
+    private static void listen(JavalinConfig config, String host, int port, long heapBytes) {
+        config.jetty.addConnector((server, http) -> {
+            http.setRequestHeaderSize(MAX_HEADER_BYTES);
+            // Jetty would keep one for each connection, which is larger than all else that an idle one holds.
+            http.setHeaderCacheSize(0);
+            Connections connections = new Connections(server, http, heapBytes);
+            connections.setHost(host);
+            connections.setPort(port);
+            return connections;
+        });
+        config.jetty.modifyServer(server -> server.setHandler(new WholeRequests()));
+    }
+
+    private void configure(JavalinConfig config, Guard guard, ReadBudget budget, LoadedModel model) {
         config.startup.showJavalinBanner = false;
         config.startup.showOldJavalinVersionWarning = false;
-        config.http.maxRequestSize = Call.MAX_BODY_BYTES;
-        config.jetty.modifyHttpConfiguration(http -> http.setRequestHeaderSize(MAX_HEADER_BYTES));
         config.events.handlerAdded(added -> {
             if (added.getHttpMethod().isHttpMethod()) {
                 endpoints.add(added.getHttpMethod().name() + " " + added.getPath());
             }
         });
         config.routes.before(guard::screen);
+        config.routes.before(WholeRequests::screen);
         Errors.register(config.routes);
 
         // These hold no entities, and need no token.
@@ -68,21 +85,19 @@ public final class HttpServer implements AutoCloseable {
         if (HttpServer.class.getResource("/META-INF/resources/webjars") != null) {
             config.staticFiles.enableWebjars();
         }
-        config.routes.get("/health/live", context -> health(context, true, List.of()));
-        config.routes.get("/health/ready", this::ready);
-        config.routes.get(
-                OPENAPI,
-                context -> Routes.send(
-                        context,
-                        new YAMLMapper()
-                                .readTree(Resources.toByteArray(
-                                        Resources.getResource(HttpServer.class, "openapi.yaml")))));
+        config.routes.get(HEALTH + "live", context -> health(context, true, List.of()));
+        config.routes.get(HEALTH + "ready", this::ready);
+        ApiDocument document = ApiDocument.load();
+        config.routes.get(OPENAPI, context -> {
+            document.parameterCheck(OPENAPI).accept(context);
+            Routes.send(context, document.json());
+        });
 
         config.routes.get("/metrics", context -> {
             guard.admit(context, Token.Access.READ);
             context.contentType("text/plain; version=0.0.4; charset=utf-8").result(registry.scrape());
         });
-        Routes routes = new Routes(config.routes, guard, this::started);
+        Routes routes = new Routes(config.routes, guard, document, budget, this::started);
         Estates.register(routes);
         Dispatch.register(routes);
         StatusRoutes.register(routes);
@@ -107,20 +122,20 @@ public final class HttpServer implements AutoCloseable {
     }
 
     public void serve(Service service, ServiceSettings settings) {
-        backend = new Backend(service, settings, registry, new Trees());
+        running = new Running(service, settings);
     }
 
-    private Backend started() {
-        Backend current = backend;
+    private Backend started(Trees trees) {
+        Running current = running;
         if (current == null) {
             throw new ApiException(ApiException.UNAVAILABLE, "Cannot answer yet: Topple is starting. Try again soon.");
         }
-        return current;
+        return new Backend(current.service(), current.settings(), registry, trees);
     }
 
     /** An alert shows here, but leaves the instance ready: it still does its job. */
     private void ready(Context context) {
-        Backend current = backend;
+        Running current = running;
         health(
                 context,
                 current != null && current.service().isReady(),

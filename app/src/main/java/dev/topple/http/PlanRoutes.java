@@ -1,5 +1,7 @@
 package dev.topple.http;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import dev.topple.api.Address;
 import dev.topple.api.ApiException;
 import dev.topple.api.EntityView;
@@ -7,17 +9,27 @@ import dev.topple.api.Hop;
 import dev.topple.api.PlanView;
 import dev.topple.api.Tree;
 import dev.topple.api.Window;
+import dev.topple.engine.Engine;
+import dev.topple.engine.EngineSettings;
 import dev.topple.graph.GraphStore;
 import dev.topple.graph.Node;
 import dev.topple.model.hook.Reference;
 import dev.topple.rules.Plan;
 import dev.topple.rules.Step;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what a delete would take, by the planner that carries deletes out. */
 final class PlanRoutes {
+    /** A step, its guid and its entry in the plan's map. */
+    private static final int BYTES_PER_STEP = 160;
+
+    /** A plan whose steps are dropped one by one as the tree takes them, so that the heap never holds both whole. */
+    private record Walked(String fingerprint, boolean complete, Queue<Step> steps) {}
+
     private PlanRoutes() {}
 
     static void register(Routes routes) {
@@ -45,27 +57,49 @@ final class PlanRoutes {
                 return null;
             }
             Trees trees = estate.backend().trees();
+            trees.turn().needLittle();
             Tree kept = shown == null ? null : trees.get(key(estate, root, shown));
             if (shown != null && kept != null) {
                 return view(estate, root, shown, true, kept);
             }
-            return trees.inTurn(() -> {
-                Plan plan = estate.engine().plan(root, cascade);
-                String fingerprint = plan.fingerprint();
-                if (shown != null && !shown.equals(fingerprint)) {
-                    throw new ApiException(
-                            ApiException.CONFLICT,
-                            "Cannot show more of the plan: it has changed since it was shown. Look at it again.");
-                }
-                Tree tree = new Tree(plan.steps().stream()
-                        .filter(step -> !step.spared())
-                        .map(step -> hop(step, estate.state().graph()))
-                        .iterator());
-                if (plan.complete()) {
-                    trees.keep(key(estate, root, fingerprint), tree);
-                }
-                return view(estate, root, fingerprint, plan.complete(), tree);
-            });
+            Walked plan = walk(estate.engine(), root, trees.turn());
+            if (shown != null && !shown.equals(plan.fingerprint())) {
+                throw new ApiException(
+                        ApiException.CONFLICT,
+                        "Cannot show more of the plan: it has changed since it was shown. Look at it again.");
+            }
+            Tree tree = trees.build(Iterators.transform(
+                    Iterators.filter(Iterables.consumingIterable(plan.steps()).iterator(), step -> !step.spared()),
+                    step -> hop(step, estate.state().graph())));
+            if (plan.complete()) {
+                trees.cache().put(key(estate, root, plan.fingerprint()), tree);
+            }
+            return view(estate, root, plan.fingerprint(), plan.complete(), tree);
+        }
+
+        /** Most plans are small, so it tries as a small read first, and only then waits for its turn as a large one. */
+        private Walked walk(Engine engine, Node root, Turn turn) {
+            Walked plan = walkWithin(ReadBudget.SMALL_BYTES, engine, root);
+            if (plan == null) {
+                turn.needAll();
+                plan = walkWithin(turn.limit(), engine, root);
+            }
+            if (plan == null) {
+                throw turn.tooLarge();
+            }
+            return plan;
+        }
+
+        /** Null if the room ran out before the walk came to its end or to {@code limits.cascade}. */
+        private @Nullable Walked walkWithin(long bytes, Engine engine, Node root) {
+            EngineSettings settings = engine.settings();
+            int limit = (int) Math.min(settings.cascadeLimit(), bytes / BYTES_PER_STEP);
+            EngineSettings limited = new EngineSettings(
+                    settings.deleteMode(), limit, settings.stepSize(), settings.tombstoneAge(), settings.ignore());
+            Plan plan = new Engine(engine.rules(), limited, engine.state()).plan(root, cascade);
+            return plan.complete() || limit == settings.cascadeLimit()
+                    ? new Walked(plan.fingerprint(), plan.complete(), new ArrayDeque<>(plan.steps()))
+                    : null;
         }
 
         private List<Object> key(Snapshot estate, Node root, String fingerprint) {
@@ -79,7 +113,7 @@ final class PlanRoutes {
                     fingerprint,
                     complete,
                     true,
-                    tree.outline(window));
+                    estate.backend().trees().show(tree, window));
         }
 
         private static Hop hop(Step step, GraphStore graph) {

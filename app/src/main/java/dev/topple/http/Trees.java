@@ -1,49 +1,36 @@
 package dev.topple.http;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.topple.api.Hop;
+import dev.topple.api.Outline;
 import dev.topple.api.Tree;
 import dev.topple.api.Window;
-import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the trees that people are looking at, so that opening a branch does not walk the whole again. */
-final class Trees {
-    private static final int MAX_ENTITIES = 500_000;
-
-    private final Cache<List<Object>, Tree> recent = CacheBuilder.newBuilder()
-            .concurrencyLevel(1)
-            .maximumWeight(MAX_ENTITIES)
-            .<List<Object>, Tree>weigher((key, tree) -> tree.size() + 100)
-            .expireAfterAccess(Duration.ofMinutes(5))
-            .softValues()
-            .build();
-    private final Semaphore walks = new Semaphore(2, true);
-
+/** Builds, keeps and shows trees for one request, within its {@link Turn}. */
+record Trees(TreeCache cache, Turn turn) {
     /** The key must differ whenever the tree does. */
     @Nullable
     Tree get(List<Object> key) {
-        return recent.getIfPresent(key);
+        turn.needLittle();
+        return cache.get(key);
     }
 
-    @CanIgnoreReturnValue
-    Tree keep(List<Object> key, Tree tree) {
-        recent.put(key, tree);
-        return tree;
+    Tree build(Iterator<Hop> childrenFirst) {
+        return new Tree(childrenFirst, turn.tally());
     }
 
-    /** Work that may hold a whole cascade in memory takes its turn, since it shares the heap with the stream. */
+    /** Several requests may show parts of one large tree at once, so each part gets only a fraction of the room. */
+    Outline show(Tree tree, Window window) {
+        return tree.outline(window, turn.limit() / 32);
+    }
+
+    /** For work that may hold a whole cascade in memory. */
     <T> T inTurn(Supplier<T> walk) {
-        walks.acquireUninterruptibly();
-        try {
-            return walk.get();
-        } finally {
-            walks.release();
-        }
+        turn.needAll();
+        return walk.get();
     }
 
     static Window window(Call call) {
@@ -51,7 +38,7 @@ final class Trees {
                 call.text("parent"),
                 call.text("childType"),
                 call.number("offset", 0, 0, Integer.MAX_VALUE),
-                call.number("limit", Window.OVERVIEW.limit(), 1, 10_000),
+                call.number("limit", Window.OVERVIEW.limit(), 1, Tree.MAX_SHOWN),
                 call.number("depth", Window.OVERVIEW.depth(), 1, Window.MAX_DEPTH),
                 call.flag("flat", false));
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Sets;
+import com.google.common.io.Closer;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import dev.topple.api.ApiJson;
@@ -190,6 +191,91 @@ class HttpServerTest {
                 .hasMessageContaining("the same secret");
     }
 
+    @Test
+    void everyReadRefusesAParameterThatItWouldIgnore() throws IOException {
+        for (String endpoint : Sets.filter(OPEN.endpoints(), each -> each.startsWith("GET /api/v1/"))) {
+            assertThat(ask(OPEN, endpoint.replace("{id}", "x") + "?newest=1"))
+                    .as(endpoint)
+                    .startsWith("HTTP/1.1 400")
+                    .contains("it takes no parameter 'newest'");
+        }
+        assertThat(ask(OPEN, "GET /api/v1/cascades?since=1d")).contains("It takes cursor, estate, limit.");
+        assertThat(ask(OPEN, "GET /api/v1/cascades?limit=1&limit=2")).contains("'limit' is given more than once");
+        assertThat(ask(OPEN, "GET /api/v1/cascades?limit=1&estate=a&estate=b")).contains("Topple is starting");
+        assertThat(ask(OPEN, "GET /api/atlas/v2/types/typedefs?newest=1")).startsWith("HTTP/1.1 200");
+    }
+
+    @Test
+    void aReadTokenCannotAskForADryRunAsAnotherInstanceWould() throws IOException {
+        String token = "Authorization: Bearer " + READER;
+        assertThat(ask(LOCKED, "POST /internal/questions/DryRun", JSON, token)).contains("it is read-only");
+        assertThat(ask(LOCKED, "POST /internal/questions/Explain", JSON, token)).contains("Topple is starting");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Authorization: Bearer " + ADMIN + "\r\n\r\n{",
+                "\r\n{",
+                "Authorization: Bea",
+            })
+    void halfSentRequestsKeepNobodyElseWaiting(String end) throws IOException {
+        try (Closer stalled = Closer.create()) {
+            for (int i = 0; i < 300; i++) {
+                stalled.register(begin(2, end));
+            }
+
+            assertThat(ask(LOCKED, "GET /health/live")).startsWith("HTTP/1.1 200");
+            assertThat(ask(LOCKED, "GET /metrics", "Authorization: Bearer " + READER))
+                    .startsWith("HTTP/1.1 200");
+        }
+    }
+
+    @Test
+    void answersARequestWhoseBodyComesLate() throws IOException {
+        try (Socket slow = begin(8, "Authorization: Bearer " + ADMIN + "\r\n\r\n{\"a\":")) {
+            assertThat(ask(LOCKED, "GET /health/live")).startsWith("HTTP/1.1 200");
+            slow.getOutputStream().write(" 1}".getBytes(UTF_8));
+
+            assertThat(new String(slow.getInputStream().readAllBytes(), UTF_8)).contains("it takes no field 'a'");
+        }
+    }
+
+    @Test
+    void closesTheConnectionThatHasStalledLongestOnceTheyHoldTooMuch() throws IOException {
+        String longHeader = "Filler: " + "x".repeat(60_000);
+        // Each counts for nearly 2 MiB, and together they may have a sixteenth of the heap, or 48 MiB.
+        long enough = 30 + (Runtime.getRuntime().maxMemory() >> 24);
+        try (Closer stalled = Closer.create()) {
+            Socket oldest = stalled.register(begin(2, ""));
+            for (int i = 0; i < enough; i++) {
+                stalled.register(begin(2, longHeader));
+            }
+
+            assertThat(oldest.getInputStream().read()).isEqualTo(-1);
+            assertThat(ask(LOCKED, "GET /health/live")).startsWith("HTTP/1.1 200");
+        }
+    }
+
+    /** Sends the start of a POST, and no more. */
+    private static Socket begin(int bodyBytes, String end) throws IOException {
+        Socket socket = connect(LOCKED);
+        socket.getOutputStream()
+                .write(("POST /api/v1/republish HTTP/1.0\r\n" + JSON + "\r\nContent-Length: " + bodyBytes + "\r\n"
+                                + end)
+                        .getBytes(UTF_8));
+        return socket;
+    }
+
+    /** A read gives up before the server would give up on a stalled client, which takes 30 seconds. */
+    private static Socket connect(HttpServer server) throws IOException {
+        Socket socket = new Socket(
+                InetAddress.getLoopbackAddress(),
+                HostAndPort.fromString(server.advertised()).getPort());
+        socket.setSoTimeout(20_000);
+        return socket;
+    }
+
     private static JsonNode document() throws IOException {
         String response = ask(OPEN, "GET " + HttpServer.OPENAPI);
         return ApiJson.MAPPER.readTree(response.substring(response.indexOf("\r\n\r\n")));
@@ -209,9 +295,7 @@ class HttpServerTest {
 
     /** On a plain socket, since Java's client will not send a Host header of one's choice. */
     private static String ask(HttpServer server, String request, String... headers) throws IOException {
-        try (Socket socket = new Socket(
-                InetAddress.getLoopbackAddress(),
-                HostAndPort.fromString(server.advertised()).getPort())) {
+        try (Socket socket = connect(server)) {
             String host = Stream.of(headers).anyMatch(header -> header.startsWith("Host:"))
                     ? ""
                     : "Host: " + server.advertised() + "\r\n";
