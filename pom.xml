@@ -277,7 +277,7 @@
         <directory>${project.basedir}/target/quick</directory>
       </build>
     </profile>
-    <!-- Adds the tests on PostgreSQL, MariaDB and OpenSearch: at the URLs that .ci/services prints, or in containers. -->
+    <!-- Adds the tests on PostgreSQL, MariaDB, MySQL and OpenSearch: at the URLs that .ci/services prints, or in containers. -->
     <profile>
       <id>sources</id>
       <properties>

@@ -12,10 +12,14 @@ import dev.topple.model.command.Scope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterAll;
@@ -36,8 +40,11 @@ class BackfillTest {
     Path folder;
 
     @BeforeAll
-    static void start() {
-        topple = Operator.withToken(new Deployment());
+    static void start(@TempDir Path models) throws IOException {
+        Files.writeString(
+                models.resolve("own.json"),
+                "{\"entityDefs\": [{\"name\": \"report\", \"superTypes\": [\"DataSet\"]}]}");
+        topple = Operator.withToken(new Deployment()).set("models", models);
         ops = new Operator(topple.run(), Operator.ADMIN);
     }
 
@@ -51,22 +58,12 @@ class BackfillTest {
         topple.send(
                 Messages.upsert(Messages.entity("hive_db", "known@atlas", "name", "known", "clusterName", "atlas")));
         Map<String, UUID> guids = Map.of("known", new UUID(1, 1), "fresh", new UUID(2, 2));
-        Map<String, String> entries = new HashMap<>(Map.of(
-                "atlas-export-info",
-                "{'timeStamp': 1700000000000}",
-                "atlas-export-order",
-                guids.values().stream().map(guid -> "'" + guid + "'").toList().toString()));
-        guids.forEach((name, guid) -> entries.put(
-                guid.toString(),
-                "{'entity': {'typeName': 'hive_db', 'guid': '%s', 'attributes': {'qualifiedName': '%s@atlas', 'name': 'n', 'clusterName': 'atlas'}}}"
-                        .formatted(guid, name)));
-        Path export = folder.resolve("export.zip");
-        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(export))) {
-            for (Map.Entry<String, String> entry : entries.entrySet()) {
-                zip.putNextEntry(new ZipEntry(entry.getKey() + ".json"));
-                zip.write(entry.getValue().replace('\'', '"').getBytes(UTF_8));
-            }
-        }
+        Map<UUID, String> entities = new HashMap<>();
+        guids.forEach((name, guid) -> entities.put(
+                guid,
+                "'typeName': 'hive_db', 'attributes': {'qualifiedName': '%s@atlas', 'name': 'n', 'clusterName': 'atlas'}"
+                        .formatted(name)));
+        Path export = export(entities);
 
         assertThat(ops.runs("backfill", "atlas", export.toString()))
                 .contains("2 read, 1 sent", "known@atlas is known already");
@@ -75,6 +72,43 @@ class BackfillTest {
         int journal = journalSize();
         assertThat(ops.runs("backfill", "atlas", export.toString())).contains("0 sent");
         assertThat(journalSize()).isEqualTo(journal);
+    }
+
+    @Test
+    void importGoesByTheServicesModelAndTakesANullMandatoryAttribute() throws IOException {
+        Path export = export(
+                Map.of(
+                        new UUID(3, 1),
+                        "'typeName': 'report', 'attributes': {'qualifiedName': 'monthly@own', 'name': 'monthly'}",
+                        new UUID(3, 2),
+                        "'typeName': 'hive_db', 'attributes': {'qualifiedName': 'bare@atlas', 'name': 'bare', 'clusterName': null}"));
+
+        assertThat(ops.runs("backfill", "atlas", export.toString())).contains("2 read, 2 sent");
+        assertThat(names("report", "")).containsExactly("monthly@own");
+        assertThat(names("hive_db", "bare")).containsExactly("bare@atlas");
+    }
+
+    /** An export from two hours ago, which is before every hook message of these tests. */
+    private Path export(Map<UUID, String> entities) throws IOException {
+        Map<String, String> entries = new HashMap<>(Map.of(
+                "atlas-export-info",
+                "{'timeStamp': "
+                        + (System.currentTimeMillis() - Duration.ofHours(2).toMillis()) + "}",
+                "atlas-export-order",
+                entities.keySet().stream()
+                        .map(guid -> "'" + guid + "'")
+                        .toList()
+                        .toString()));
+        entities.forEach(
+                (guid, fields) -> entries.put(guid.toString(), "{'entity': {'guid': '" + guid + "', " + fields + "}}"));
+        Path export = folder.resolve("export.zip");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(export))) {
+            for (Map.Entry<String, String> entry : entries.entrySet()) {
+                zip.putNextEntry(new ZipEntry(entry.getKey() + ".json"));
+                zip.write(entry.getValue().replace('\'', '"').getBytes(UTF_8));
+            }
+        }
+        return export;
     }
 
     @Test
@@ -106,6 +140,8 @@ class BackfillTest {
     @ParameterizedTest
     @CsvSource({
         "--prune --force --every 1m, cannot go with --every",
+        "--skew 0s --force, needs --prune",
+        "--every 0s, expected a time",
         "--prune --paging offset, can miss a table",
         "--prune --output x, need the service"
     })
@@ -154,6 +190,63 @@ class BackfillTest {
             assertThat(ops.tries(metastore.backfill("--prune", "--force")).status())
                     .isEqualTo(1);
             assertThat(names("hive_table", "sales.")).hasSize(2);
+        }
+    }
+
+    @Test
+    @Tag("sources")
+    void guardsEachDatabaseByItself() throws Exception {
+        try (Metastore metastore = new Metastore(SCHEMA)) {
+            metastore.execute("""
+                    INSERT INTO "DBS" ("DB_ID", "NAME") VALUES (1, 'big'), (2, 'emptied'), (3, 'pair'), (4, 'single');
+                    INSERT INTO "TBLS" ("TBL_ID", "DB_ID", "TBL_NAME", "CREATE_TIME")
+                        SELECT t, CASE WHEN t > 6 THEN 1 WHEN t > 3 THEN 2 WHEN t > 1 THEN 3 ELSE 4 END, 't' || t, 1
+                        FROM generate_series(1, 40) t
+                    """);
+            ops.runs(metastore.backfillOf("guarded"));
+            metastore.execute("DELETE FROM \"TBLS\" WHERE \"TBL_ID\" IN (1, 2, 4, 5, 6)");
+
+            Cli cli = ops.tries(metastore.backfillOf("guarded", "--prune"));
+            assertThat(cli.status()).isEqualTo(1);
+            assertThat(cli.err()).contains("the database emptied@guarded: 3 of 3 tables");
+            assertThat(cli.out()).contains("2 pruned", "single.t1@guarded", "pair.t2@guarded");
+            assertThat(names("hive_table", "emptied.")).hasSize(3);
+
+            ops.runs(metastore.backfillOf("guarded", "--prune", "--force"));
+            assertThat(names("hive_table", "emptied.")).isEmpty();
+        }
+    }
+
+    @Test
+    @Tag("sources")
+    void worksUnderSteadyTrafficInTheSameDatabase() throws Exception {
+        AtomicBoolean busy = new AtomicBoolean(true);
+        CompletableFuture<Void> traffic = CompletableFuture.runAsync(() -> {
+            for (int i = 0; busy.get(); i++) {
+                topple.send(
+                        topple.hookTopic(),
+                        0,
+                        List.of(Messages.json(
+                                Hive.table("busy.live" + i % 50, "id", "c" + i), System.currentTimeMillis())));
+                LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+            }
+        });
+        try (Metastore metastore = new Metastore(SCHEMA)) {
+            metastore.execute("""
+                    INSERT INTO "DBS" ("DB_ID", "NAME") VALUES (1, 'busy');
+                    INSERT INTO "TBLS" ("TBL_ID", "DB_ID", "TBL_NAME", "CREATE_TIME")
+                        SELECT t, 1, 't' || t, 1 FROM generate_series(1, 2000) t
+                    """);
+            ops.runs(metastore.backfill("--database=busy"));
+            metastore.execute("DELETE FROM \"TBLS\" WHERE \"TBL_ID\" <= 100");
+
+            assertThat(ops.runs(metastore.backfill("--database=busy", "--prune")))
+                    .contains("100 pruned");
+            assertThat(names("hive_table", "busy.t")).hasSize(1900);
+        } finally {
+            busy.set(false);
+            traffic.join();
+            topple.settle();
         }
     }
 

@@ -35,8 +35,12 @@ final class Metastore implements AutoCloseable {
 
     /** The words of a backfill from it. */
     String[] backfill(String... more) {
+        return backfillOf("primary", more);
+    }
+
+    String[] backfillOf(String namespace, String... more) {
         return Stream.concat(
-                        Stream.of("backfill", "hive", "--jdbc-url", url, "--namespace", "primary"), Stream.of(more))
+                        Stream.of("backfill", "hive", "--jdbc-url", url, "--namespace", namespace), Stream.of(more))
                 .toArray(String[]::new);
     }
 

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
+import dev.topple.fixtures.Messages;
 import dev.topple.model.command.Action;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,7 +71,11 @@ class RecordedEstateTest {
         topple.command(new Action.CheckLogStart("expired", 0, 10, -1));
         await().atMost(ToppleProcess.PATIENCE).until(() -> ops.tries("alerts").status() == 1);
         assertThat(ops.answering(stale, "reconcile", "-").err()).contains("0 stale");
-        assertThat(ops.runs(metastore.backfill("--prune"))).contains("Cleared");
+        topple.send(Messages.upsert(
+                Messages.entity("hive_db", "default@second", "name", "default", "clusterName", "second")));
+        assertThat(ops.runs(metastore.backfill("--prune"))).contains("pruned too: [second]");
+        assertThat(ops.tries("alerts").status()).isEqualTo(1);
+        assertThat(ops.runs(metastore.backfillOf("second", "--prune"))).contains("Cleared");
         assertThat(ops.answering(stale, "reconcile", "-").err()).contains("1 stale");
     }
 

@@ -3,6 +3,7 @@ package dev.topple.cli;
 import dev.topple.api.ApiClient;
 import dev.topple.backfill.BackfillException;
 import dev.topple.backfill.atlas.AtlasExportSource;
+import dev.topple.model.type.Model;
 import dev.topple.settings.SettingsException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,10 +19,13 @@ final class AtlasCommand extends SourceCommand {
     @Override
     int run(ApiClient api, Terminal terminal) throws IOException {
         Setup setup = setup();
-        AtlasExportSource source = new AtlasExportSource(file, setup.model().model(), setup.limits());
+        Model model = output == null
+                ? new RemoteEstate(api, estate, terminal).model()
+                : setup.model().model();
+        AtlasExportSource source = new AtlasExportSource(file, model, setup.limits());
         try {
             return backfill(
-                    new Job(source, source.time().toEpochMilli(), true, Map.of(), false, false, false), api, terminal);
+                    new Job(source, source.time().toEpochMilli(), true, Map.of(), false, false, null), api, terminal);
         } catch (BackfillException e) {
             throw new SettingsException(String.valueOf(e.getMessage()));
         }

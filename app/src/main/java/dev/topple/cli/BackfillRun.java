@@ -1,20 +1,21 @@
 package dev.topple.cli;
 
-import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.topple.api.BatchView;
 import dev.topple.api.CommandView;
-import dev.topple.api.EntityView;
 import dev.topple.api.Requests;
-import dev.topple.backfill.BackfillException;
+import dev.topple.backfill.BackfillSource;
 import dev.topple.backfill.Coverage;
 import dev.topple.model.command.Action;
+import dev.topple.model.command.Scope;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings an estate in line with one finished read. The first write is a checkpoint, which proves that the graph is as
@@ -25,7 +26,7 @@ final class BackfillRun {
      * @param time that of every message
      * @param links from a Trino catalog to the namespace of its Hive sources
      */
-    record Read(long time, boolean keepGuids, Map<String, String> links, Coverage coverage) {}
+    record Read(long time, boolean keepGuids, Map<String, String> links, BackfillSource source, Coverage coverage) {}
 
     /** @param pruned as {@code TYPE NAME} */
     record Report(
@@ -42,7 +43,8 @@ final class BackfillRun {
     private final boolean dryRun;
     private final List<String> notes = new ArrayList<>();
     private final List<String> failures;
-    private PrunePlan plan = new PrunePlan(List.of(), 0, 0);
+    private final List<BatchView.Unlisted> unlisted = new ArrayList<>();
+    private @Nullable PruneRun prune;
     private boolean writing;
     private boolean refused;
     private long messages;
@@ -57,13 +59,9 @@ final class BackfillRun {
 
     /** Comes before {@link #send}, so that the tables of a wrong source do not count towards the limit. */
     void planPrune(boolean force) {
-        plan = PrunePlan.of(estate, read.coverage(), batch -> prune(batch, true));
-        String objection = force ? null : plan.objection();
-        if (objection != null && dryRun) {
-            notes.add(objection);
-        } else if (objection != null) {
-            throw new BackfillException(objection + " Nothing was sent.");
-        } else if (!dryRun && !writing && !plan.going().isEmpty()) {
+        prune = new PruneRun(estate, read, dryRun, force);
+        prune.planTables();
+        if (!dryRun && !writing && !prune.isEmpty()) {
             startWriting();
             planPrune(force);
         }
@@ -72,8 +70,13 @@ final class BackfillRun {
     void send(Iterator<String> lines) {
         Batches.of(lines).forEachRemaining(this::sendBatch);
         if (writing) {
-            Batches.of(plan.going().iterator()).forEachRemaining(batch -> prune(batch, false));
             estate.checkpoint();
+        }
+        if (prune != null) {
+            prune.planColumns(unlisted);
+            prune.finish();
+            notes.addAll(prune.notes);
+            (dryRun ? notes : failures).addAll(prune.objections);
         }
     }
 
@@ -89,37 +92,49 @@ final class BackfillRun {
         messages += batch.size();
         changed += sent.size();
         notes.addAll(view.notes());
+        unlisted.addAll(view.unlisted());
         failures.addAll(view.refusals());
         refused |= !view.refusals().isEmpty();
     }
 
-    /** Clears the alerts, if there are any and none has come since these. */
-    void clear(List<String> alerts) {
-        if (!dryRun && failures.isEmpty() && !alerts.isEmpty() && alerts.equals(estate.alerts())) {
-            estate.command(Map.of(), "alerts", "clear");
-            notes.add("Cleared the alerts of records that expired unread.");
+    /** Records what is complete now, unless that is on record already. */
+    void cover() {
+        List<Scope> unread = new ArrayList<>(read.coverage().unread());
+        if (prune != null) {
+            unread.addAll(prune.doubted);
+        }
+        if (!dryRun && !refused) {
+            sendIfItChanges(new Action.Cover(read.coverage().complete(), unread, read.links()), "cover");
         }
     }
 
-    /** Records what is complete now, unless that is on record already. */
-    void cover() {
-        Action.Cover cover =
-                new Action.Cover(read.coverage().complete(), read.coverage().unread(), read.links());
-        if (!dryRun
-                && !refused
-                && estate.post(cover, true, CommandView.class, "backfill", "cover")
-                                .counts()
-                                .getOrDefault("recorded", 0L)
-                        > 0) {
-            estate.command(cover, "backfill", "cover");
+    /** Tells the service that the namespace is right again, despite the losses that it had before the read. */
+    void makeUp(String namespace, String losses) {
+        if (!dryRun && failures.isEmpty()) {
+            CommandView outcome = sendIfItChanges(
+                    new Action.MakeUp(namespace, List.copyOf(estate.hiveNamespaces()), losses), "make-up");
+            notes.addAll(outcome.notes());
+            if (outcome.counts().containsKey("cleared")) {
+                notes.add("Cleared the alerts of lost records.");
+            }
         }
+    }
+
+    @CanIgnoreReturnValue
+    private CommandView sendIfItChanges(Action action, String path) {
+        CommandView trial = estate.post(action, true, CommandView.class, "backfill", path);
+        boolean changes = Stream.of("recorded", "cleared")
+                .anyMatch(count -> trial.counts().getOrDefault(count, 0L) > 0);
+        return changes ? estate.command(action, "backfill", path) : trial;
     }
 
     Report report() {
-        List<String> pruned = plan.going().stream()
-                .map(entity -> entity.typeName() + " " + entity.name())
-                .toList();
-        return new Report(dryRun, messages, changed, pruned, plan.spared(), notes, failures);
+        if (prune == null) {
+            int columns =
+                    unlisted.stream().mapToInt(table -> table.columns().size()).sum();
+            return new Report(dryRun, messages, changed, List.of(), columns, notes, failures);
+        }
+        return new Report(dryRun, messages, changed, prune.pruned, prune.spared(), notes, failures);
     }
 
     private void startWriting() {
@@ -134,13 +149,5 @@ final class BackfillRun {
                 BatchView.class,
                 "backfill",
                 "messages");
-    }
-
-    @CanIgnoreReturnValue
-    private BatchView prune(List<EntityView> batch, boolean trial) {
-        List<Requests.Name> names =
-                Lists.transform(batch, entity -> new Requests.Name(entity.typeName(), entity.name()));
-        return estate.post(
-                new Requests.Prune(names, read.time(), read.links()), trial, BatchView.class, "backfill", "prune");
     }
 }

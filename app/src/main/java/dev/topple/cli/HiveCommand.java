@@ -58,7 +58,7 @@ final class HiveCommand extends JdbcCommand {
                 endpoint -> new HiveMetastoreSource(
                         endpoint, new HiveSettings(namespace, databases, paging, partitionSize, parallelism)));
         if (!plan) {
-            return repeat(source, Map.of(), prune && databases.isEmpty(), api, terminal);
+            return repeat(source, Map.of(), prune && databases.isEmpty() ? namespace : null, api, terminal);
         }
         source.plan().forEach(page -> terminal.print(page.toString()));
         return DONE;

@@ -44,7 +44,10 @@ abstract class JdbcCommand extends SourceCommand {
     @Option(names = "--prune", order = 22, description = "Delete what the source no longer has, with full cascades.")
     boolean prune;
 
-    @Option(names = "--force", order = 23, description = "Prune even if more than 20%% of the tables would go.")
+    @Option(
+            names = "--force",
+            order = 23,
+            description = "Prune even where a large share of the tables or columns would go.")
     boolean force;
 
     @Option(
@@ -59,7 +62,7 @@ abstract class JdbcCommand extends SourceCommand {
     @Option(
             names = "--skew",
             paramLabel = "DURATION",
-            converter = Span.class,
+            converter = Allowance.class,
             order = 25,
             description = "How far the hooks' clocks may be behind this one (5m).")
     Duration skew = Duration.ofMinutes(5);
@@ -67,11 +70,22 @@ abstract class JdbcCommand extends SourceCommand {
     static final class Span implements CommandLine.ITypeConverter<Duration> {
         @Override
         public Duration convert(String text) {
-            try {
-                return Parsers.duration(text);
-            } catch (IllegalArgumentException e) {
-                throw new CommandLine.TypeConversionException("expected " + e.getMessage());
-            }
+            return parse(text, Parsers::duration);
+        }
+    }
+
+    static final class Allowance implements CommandLine.ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            return parse(text, Parsers::durationOrZero);
+        }
+    }
+
+    private static Duration parse(String text, Function<String, Duration> parser) {
+        try {
+            return parser.apply(text);
+        } catch (IllegalArgumentException e) {
+            throw new CommandLine.TypeConversionException("expected " + e.getMessage());
         }
     }
 
@@ -80,6 +94,12 @@ abstract class JdbcCommand extends SourceCommand {
         String password = passwordFile == null
                 ? terminal.environment().get(PASSWORD)
                 : CharMatcher.anyOf("\r\n").trimTrailingFrom(readSecret(passwordFile, "password"));
+        // The variable may be set for another source, such as the metastore.
+        if (passwordFile == null && password != null && JdbcEndpoint.isPlainHttp(jdbcUrl)) {
+            terminal.tell(
+                    "Not sending " + PASSWORD + ", since the URL is plain HTTP. If Trino needs it, add SSL=true.");
+            password = null;
+        }
         try {
             return source.apply(new JdbcEndpoint(jdbcUrl, user, password));
         } catch (IllegalArgumentException e) {
@@ -88,7 +108,11 @@ abstract class JdbcCommand extends SourceCommand {
     }
 
     final int repeat(
-            BackfillSource source, Map<String, String> links, boolean clearsAlerts, ApiClient api, Terminal terminal)
+            BackfillSource source,
+            Map<String, String> links,
+            @Nullable String wholeNamespace,
+            ApiClient api,
+            Terminal terminal)
             throws IOException {
         expect(!force || every == null, "--force is for one run that you have checked, so it cannot go with --every");
         expect(!force || prune, "--force needs --prune");
@@ -98,7 +122,7 @@ abstract class JdbcCommand extends SourceCommand {
         while (true) {
             try {
                 long time = System.currentTimeMillis() - skew.toMillis();
-                int status = backfill(new Job(source, time, false, links, prune, force, clearsAlerts), api, terminal);
+                int status = backfill(new Job(source, time, false, links, prune, force, wholeNamespace), api, terminal);
                 if (every == null) {
                     return status;
                 }

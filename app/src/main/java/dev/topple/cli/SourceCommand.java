@@ -31,7 +31,7 @@ abstract class SourceCommand extends RemoteCommand {
      * What one run is to do.
      *
      * @param time that of every message
-     * @param clearsAlerts the run makes up for any hook record that was lost
+     * @param wholeNamespace the Hive namespace that the run prunes in full, which makes up for its lost hook records
      */
     record Job(
             BackfillSource source,
@@ -40,7 +40,7 @@ abstract class SourceCommand extends RemoteCommand {
             Map<String, String> links,
             boolean prune,
             boolean force,
-            boolean clearsAlerts) {}
+            @Nullable String wholeNamespace) {}
 
     @Option(
             names = "--output",
@@ -79,19 +79,19 @@ abstract class SourceCommand extends RemoteCommand {
     }
 
     private int send(Job job, Spool spool, RemoteEstate target, Terminal terminal) throws IOException {
-        List<String> alerts = target.alerts();
+        String losses = target.losses();
         Coverage coverage = job.source().read(upsert -> spool.add(envelope(job, upsert)));
         target.catchUp();
         BackfillRun run = new BackfillRun(
-                target, new BackfillRun.Read(job.time(), job.keepGuids(), job.links(), coverage), dryRun);
+                target, new BackfillRun.Read(job.time(), job.keepGuids(), job.links(), job.source(), coverage), dryRun);
         if (job.prune()) {
             run.planPrune(job.force());
         }
         run.send(spool.read());
-        if (job.clearsAlerts()) {
-            run.clear(alerts);
-        }
         run.cover();
+        if (job.wholeNamespace() != null && losses != null) {
+            run.makeUp(job.wholeNamespace(), losses);
+        }
         BackfillRun.Report report = run.report();
         show(report, terminal, () -> print(report, job.prune(), terminal));
         return finish(coverage, report.failures(), terminal);
@@ -105,7 +105,7 @@ abstract class SourceCommand extends RemoteCommand {
         if (report.spared() > 0) {
             terminal.print(
                     "Spared " + report.spared()
-                            + " that the source does not list: newer than the read, temporary, or an alias of what Hive may still have.");
+                            + " that the source does not list: newer than the read, temporary, perhaps hidden, or an alias of what Hive may still have.");
         }
     }
 

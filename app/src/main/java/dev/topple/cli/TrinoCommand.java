@@ -40,6 +40,6 @@ final class TrinoCommand extends JdbcCommand {
     int run(ApiClient api, Terminal terminal) throws IOException {
         TrinoSource source =
                 source(terminal, endpoint -> new TrinoSource(endpoint, new TrinoSettings(instance, catalogs, links)));
-        return repeat(source, links, false, api, terminal);
+        return repeat(source, links, null, api, terminal);
     }
 }

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.topple.api.Address;
 import dev.topple.api.BatchView;
 import dev.topple.api.CommandView;
+import dev.topple.api.LossesView;
 import dev.topple.api.ReconcileView;
 import dev.topple.api.Requests;
 import dev.topple.model.command.Action;
 import dev.topple.model.command.Document;
 import dev.topple.operation.Absence;
+import dev.topple.operation.Losses;
 import java.util.List;
 import java.util.Map;
 
@@ -21,6 +23,9 @@ final class BackfillRoutes {
         routes.answer(Trials.TryUpserts.class);
         routes.answer(Trials.TryPrune.class);
         routes.answer(Judge.class);
+        routes.answer(WhatWasLost.class);
+        routes.get(Address.V1 + "/backfill/losses", call -> ask(call, new WhatWasLost()));
+        CommandRoutes.add(routes, "/backfill/make-up", Action.MakeUp.class, BackfillRoutes::run);
         CommandRoutes.add(routes, "/catch-up", CommandRoutes.Nothing.class, (call, nothing) -> catchUp(call));
         CommandRoutes.add(
                 routes,
@@ -95,6 +100,13 @@ final class BackfillRoutes {
         public ReconcileView answer(Snapshot estate) {
             return new ReconcileView(
                     documents.stream().map(new Absence(estate.engine())::of).toList());
+        }
+    }
+
+    record WhatWasLost() implements Question<LossesView> {
+        @Override
+        public LossesView answer(Snapshot estate) {
+            return new LossesView(new Losses(estate.state()).fingerprint());
         }
     }
 }

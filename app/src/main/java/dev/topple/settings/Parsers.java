@@ -17,6 +17,7 @@ import java.util.regex.PatternSyntaxException;
 /** Read the text of a setting. Each throws {@link IllegalArgumentException} with what it expected. */
 public final class Parsers {
     private static final Pattern QUANTITY = Pattern.compile("(\\d{1,12}) ?([a-zA-Z]*)");
+    private static final Pattern ZERO = Pattern.compile("(?i)0+( ?(ms|[smhd]))?");
     private static final Pattern TOPIC = Pattern.compile("[a-zA-Z0-9._-]{1,200}");
     private static final ImmutableMap<String, Long> MILLIS =
             ImmutableMap.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
@@ -24,6 +25,11 @@ public final class Parsers {
             ImmutableMap.of("", 1L, "b", 1L, "kib", 1L << 10, "mib", 1L << 20, "gib", 1L << 30);
 
     private Parsers() {}
+
+    /** As {@link #duration}, for an allowance that may also be none: {@code 0s}, or just {@code 0}. */
+    public static Duration durationOrZero(String text) {
+        return ZERO.matcher(text).matches() ? Duration.ZERO : duration(text);
+    }
 
     public static Duration duration(String text) {
         long millis = quantity(

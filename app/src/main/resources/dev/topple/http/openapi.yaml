@@ -318,7 +318,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /api/v1/backfill/prune:
     post:
-      summary: Send spooled deletes for those names that may be pruned
+      summary: Send deletes, as of `time`, for those names that may be pruned. Each is judged again as it is applied
       parameters:
         - $ref: "#/components/parameters/estate"
         - $ref: "#/components/parameters/dryRun"
@@ -336,6 +336,28 @@ paths:
         - $ref: "#/components/parameters/wait"
         - $ref: "#/components/parameters/dryRun"
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Cover"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "202": {$ref: "#/components/responses/Pending"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/backfill/losses:
+    get:
+      summary: Say whether an estate has lost hook records
+      parameters:
+        - $ref: "#/components/parameters/estate"
+      responses:
+        "200":
+          description: The fingerprint changes with every new loss, and is left out if there is none.
+          content: {application/json: {schema: {type: object, properties: {fingerprint: {type: string}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/backfill/make-up:
+    post:
+      summary: Record that a Hive namespace has been pruned since the losses, and clear their alerts once all have been
+      parameters:
+        - $ref: "#/components/parameters/estate"
+        - $ref: "#/components/parameters/wait"
+        - $ref: "#/components/parameters/dryRun"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/MakeUp"}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         "202": {$ref: "#/components/responses/Pending"}
@@ -764,6 +786,23 @@ components:
         changed: {type: array, items: {type: integer}, description: Places in the request's list.}
         notes: {type: array, items: {type: string}}
         refusals: {type: array, items: {type: string}}
+        unlisted:
+          type: array
+          description: The Trino tables that keep columns which their messages leave out.
+          items:
+            type: object
+            properties:
+              table: {type: string}
+              known: {type: integer, description: How many columns the graph has for the table.}
+              columns: {type: array, items: {type: string}}
+        live: {type: array, items: {type: integer}, description: Places of the names to prune that are live.}
+    MakeUp:
+      type: object
+      required: [namespace, namespaces, losses]
+      properties:
+        namespace: {type: string}
+        namespaces: {type: array, items: {type: string}, description: All the Hive namespaces of the estate.}
+        losses: {type: string, description: Their fingerprint from before the read.}
     Scope:
       type: object
       required: [typeName, prefix, suffix]

@@ -1,7 +1,9 @@
 package dev.topple.backfill;
 
 import dev.topple.model.hook.HookMessage;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** A system whose present contents can be read as hook messages. */
 public interface BackfillSource {
@@ -12,4 +14,14 @@ public interface BackfillSource {
      * @throws BackfillException if the source cannot be read, so that an outage is never taken for an empty source
      */
     Coverage read(Consumer<HookMessage.Upsert> sink);
+
+    /**
+     * Of some entities that a read did not list, those that are gone and not just hidden. That is all of them, unless
+     * the source's listings may be filtered.
+     *
+     * @throws BackfillException if the source cannot be asked
+     */
+    default <T> List<T> confirmGone(List<T> unlisted, Function<T, String> typeName, Function<T, String> qualifiedName) {
+        return unlisted;
+    }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /**
  * What a read proves about its source. To prune, list the stored names in each {@link #complete} scope and ask
- * {@link #isGone}. Columns are in no scope: they go when their table's list leaves them out.
+ * {@link #isGone}. Columns are in no scope, since each table has a list of them.
  *
  * @param complete scopes that were listed in full, apart from {@code unread}; no two overlap
  * @param unread holes in those scopes, of which nothing is known
@@ -34,7 +34,7 @@ public record Coverage(
                 && unread.stream().noneMatch(scope -> scope.contains(typeName, qualifiedName));
     }
 
-    /** True if the source is known not to have this name. */
+    /** True if the read covers this name and did not see it. {@link BackfillSource#confirmGone} has the last word. */
     public boolean isGone(String typeName, String qualifiedName) {
         return !seen.containsEntry(typeName, qualifiedName) && covers(typeName, qualifiedName);
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JdbcEndpointTest {
@@ -24,5 +25,26 @@ class JdbcEndpointTest {
         assertThatThrownBy(() -> new JdbcEndpoint(url, null, null))
                 .hasMessageStartingWith("Cannot use the JDBC URL")
                 .hasMessageNotContaining("secret");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "jdbc:trino://t:8080, true",
+        "jdbc:trino://t:4430, true",
+        "jdbc:trino://t:443/hive?source=x&SSL=false, true",
+        "jdbc:trino://t:443?SSL=false, true",
+        "jdbc:trino://t:443, false",
+        "jdbc:trino://t:443/hive?SSLVerification=CA, false",
+        "jdbc:trino://t:8443?source=x&SSL=true, false",
+        "jdbc:postgresql://db/hive, false"
+    })
+    void knowsWhenTrinoIsReachedOverPlainHttp(String url, boolean plain) {
+        assertThat(JdbcEndpoint.isPlainHttp(url)).isEqualTo(plain);
+    }
+
+    @Test
+    void refusesToSendAPasswordOverPlainHttp() {
+        assertThatThrownBy(() -> new JdbcEndpoint("jdbc:trino://t:8080", "reader", "secret"))
+                .hasMessageContaining("Add SSL=true");
     }
 }

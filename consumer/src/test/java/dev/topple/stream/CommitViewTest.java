@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Ints;
 import dev.topple.graph.GraphState;
+import dev.topple.graph.TimeBound;
 import dev.topple.storage.KeyValues;
 import dev.topple.storage.MemoryKeyValues;
 import java.util.List;
@@ -23,7 +24,7 @@ class CommitViewTest {
     private void commit(int... records) {
         commits++;
         IntStream.of(records).forEach(record -> store.put(Ints.toByteArray(record), Ints.toByteArray(commits)));
-        writer.clock().tick(commits, "hook", false);
+        writer.clock().tick(commits, "hook", false, TimeBound.NONE);
         writer.commit();
     }
 

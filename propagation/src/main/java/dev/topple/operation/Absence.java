@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableBiMap;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.topple.binding.IgnoreRules;
 import dev.topple.engine.Engine;
@@ -18,7 +19,8 @@ import dev.topple.model.hook.Draft;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.hook.Reference;
 import dev.topple.model.type.EntityType;
-import dev.topple.pipeline.Positions;
+import dev.topple.model.wire.ReferenceFormat;
+import dev.topple.rules.Plan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,12 +37,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Absence {
     private static final String HIVE_TABLE = "hive_table";
+    private static final String HIVE_COLUMN = "hive_column";
     private static final String TRINO_TABLE = "trino_table";
     private static final String TRINO_COLUMN = "trino_column";
     private static final String COLUMNS = "columns";
     /** Each end of an alias's link is named for the type at the other. */
     private static final ImmutableBiMap<String, String> SOURCE_TYPES =
-            ImmutableBiMap.of("trino_schema", "hive_db", TRINO_TABLE, HIVE_TABLE, TRINO_COLUMN, "hive_column");
+            ImmutableBiMap.of("trino_schema", "hive_db", TRINO_TABLE, HIVE_TABLE, TRINO_COLUMN, HIVE_COLUMN);
 
     /** What the graph can say of a document. */
     public enum Verdict {
@@ -48,6 +51,14 @@ public final class Absence {
         STALE,
         UNKNOWN
     }
+
+    /**
+     * How a Trino table's list of columns compares with the graph.
+     *
+     * @param known how many columns the graph has for the table
+     * @param hidden the names of those that the list leaves out, and that may exist all the same
+     */
+    public record Columns(int known, List<String> hidden) {}
 
     private final Engine engine;
     private final GraphState state;
@@ -60,7 +71,7 @@ public final class Absence {
         state = engine.state();
         covered = new CoveredScopes(state);
         ignored = new IgnoreRules(engine.settings().ignore());
-        hasMissedRecords = !new Positions(state).lost().isEmpty();
+        hasMissedRecords = new Alerts(state).missesRecords();
     }
 
     public Verdict of(Document document) {
@@ -85,9 +96,11 @@ public final class Absence {
      */
     public boolean mayPrune(Node node, Map<String, String> links) {
         if (SOURCE_TYPES.containsKey(node.typeName())) {
-            return engine.plan(node, true).steps().stream()
-                    .map(step -> state.graph().node(step.guid()))
-                    .noneMatch(taken -> taken != null && mayHaveSource(taken, links));
+            Plan plan = engine.plan(node, true);
+            return plan.complete()
+                    && plan.steps().stream()
+                            .map(step -> state.graph().node(step.guid()))
+                            .noneMatch(taken -> taken != null && mayHaveSource(taken, links));
         }
         // Trino's links go by name, so a shell may be no more than a wrong guess at the source of a real table.
         String aliasType = SOURCE_TYPES.inverse().get(node.typeName());
@@ -104,38 +117,79 @@ public final class Absence {
                 message.entities().stream()
                         .map(draft -> withHiddenColumns(draft, links))
                         .toList(),
-                message.referred());
+                ImmutableMap.copyOf(
+                        Maps.transformValues(message.referred(), draft -> withHiddenColumns(draft, links))));
     }
 
     private Draft withHiddenColumns(Draft draft, Map<String, String> links) {
-        Node table = draft.typeName().equals(TRINO_TABLE)
-                ? state.live(TRINO_TABLE, String.valueOf(draft.attributes().get(EntityType.QUALIFIED_NAME)))
-                : null;
-        if (table == null || !(draft.relationships().get(COLUMNS) instanceof List<?> listed)) {
+        List<String> hidden = columnsOf(draft, links).hidden();
+        if (hidden.isEmpty()) {
             return draft;
         }
-        Set<String> names = Streams.stream(Iterables.filter(listed, Reference.class))
-                .map(column -> String.valueOf(column.uniqueAttributes().get(EntityType.QUALIFIED_NAME)))
-                .collect(toSet());
-        List<Object> columns = new ArrayList<>(listed);
-        linked(table, COLUMNS)
-                .filter(column -> !names.contains(column.name()) && mayHaveSource(column, links))
-                .forEach(column -> columns.add(Reference.byName(column.typeName(), column.name())));
+        List<Object> columns = new ArrayList<>(requireNonNull(listedColumns(draft)));
+        hidden.forEach(name -> columns.add(Reference.byName(TRINO_COLUMN, name)));
         Map<String, @Nullable Object> relationships = new LinkedHashMap<>(draft.relationships());
         relationships.put(COLUMNS, columns);
         return new Draft(
                 draft.typeName(), draft.guid(), draft.attributes(), relationships, draft.annotations(), draft.place());
     }
 
+    /** Null unless the draft is a Trino table with a list of columns, which replaces the stored one. */
+    public static @Nullable List<?> listedColumns(Draft draft) {
+        Object columns =
+                draft.relationships().getOrDefault(COLUMNS, draft.attributes().get(COLUMNS));
+        return draft.typeName().equals(TRINO_TABLE) && columns instanceof List<?> listed ? listed : null;
+    }
+
+    /**
+     * A column that Trino leaves out is gone only if Hive is known not to have it. Hive must also have one of the listed
+     * columns, which it has not if the link is wrong, or if the table is a view whose columns only Trino knows.
+     */
+    public Columns columnsOf(Draft draft, Map<String, String> links) {
+        List<?> listed = listedColumns(draft);
+        Node table = listed == null
+                ? null
+                : state.live(TRINO_TABLE, String.valueOf(draft.attributes().get(EntityType.QUALIFIED_NAME)));
+        if (listed == null || table == null) {
+            return new Columns(0, List.of());
+        }
+        Set<String> names = listed.stream()
+                .map(column -> String.valueOf(
+                        ReferenceFormat.read(column).uniqueAttributes().get(EntityType.QUALIFIED_NAME)))
+                .collect(toSet());
+        List<Node> stored = linked(table, COLUMNS).toList();
+        List<Node> unlisted =
+                stored.stream().filter(column -> !names.contains(column.name())).toList();
+        boolean hiveAgrees = !unlisted.isEmpty()
+                && stored.stream()
+                        .filter(column -> names.contains(column.name()))
+                        .flatMap(column -> sources(column, links))
+                        .map(source -> state.live(HIVE_COLUMN, source))
+                        .anyMatch(source -> source != null && !source.shell());
+        return new Columns(
+                stored.size(),
+                unlisted.stream()
+                        .filter(column -> !hiveAgrees
+                                || sources(column, links).findAny().isEmpty()
+                                || mayHaveSource(column, links))
+                        .map(Node::name)
+                        .toList());
+    }
+
     private boolean mayHaveSource(Node alias, Map<String, String> links) {
         String type = SOURCE_TYPES.get(alias.typeName());
-        return type != null
-                && Stream.concat(
-                                linked(alias, type).map(Node::name),
-                                links.entrySet().stream()
-                                        .filter(link -> alias.name().startsWith(link.getKey() + "."))
-                                        .map(link -> sourceName(alias.name(), link.getKey() + ".", link.getValue())))
-                        .anyMatch(source -> mayExist(type, source));
+        return type != null && sources(alias, links).anyMatch(source -> mayExist(type, source));
+    }
+
+    /** The Hive names that an alias is linked to, or would be by its catalog's link. */
+    private Stream<String> sources(Node alias, Map<String, String> links) {
+        return Stream.concat(
+                Stream.ofNullable(SOURCE_TYPES.get(alias.typeName()))
+                        .flatMap(type -> linked(alias, type))
+                        .map(Node::name),
+                links.entrySet().stream()
+                        .filter(link -> alias.name().startsWith(link.getKey() + "."))
+                        .map(link -> sourceName(alias.name(), link.getKey() + ".", link.getValue())));
     }
 
     /** Outside a linked catalog, the name may have been created since the last read, unless the graph has seen it go. */
@@ -173,7 +227,7 @@ public final class Absence {
             String table = name.replaceFirst("_storage$", "");
             return !table.equals(name) && wouldKnow(HIVE_TABLE, table) && !isHeld(HIVE_TABLE, table);
         }
-        if (type.equals("hive_column")) {
+        if (type.equals(HIVE_COLUMN)) {
             List<String> parents = QualifiedName.of(name).parents(".", 2);
             Node table = parents.size() < 2 ? null : state.live(HIVE_TABLE, parents.get(1));
             // The metastore does not have the columns of a table whose SerDe gives them.

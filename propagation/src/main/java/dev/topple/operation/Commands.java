@@ -3,6 +3,7 @@ package dev.topple.operation;
 import dev.topple.engine.Cause;
 import dev.topple.engine.Engine;
 import dev.topple.engine.Outcome;
+import dev.topple.graph.TimeBound;
 import dev.topple.model.command.Action;
 import dev.topple.model.command.Command;
 import dev.topple.model.entity.EntityEvent;
@@ -41,12 +42,23 @@ public final class Commands {
             return new Outcome(0, 0, 0, 0, List.of());
         }
         CommandResult soFar = results.get(command.id());
-        Moment.Kind kind = command.action() instanceof Action.Import ? Moment.Kind.SPOOLED : Moment.Kind.COMMANDED;
-        Cause cause = new Cause(command.user(), source, command.time(), command.time(), kind);
-        return engine.transact(cause, out, tx -> {
+        Action action = command.action();
+        // What comes from a backfill speaks for the time of its read, and so undoes nothing newer.
+        boolean spooled =
+                action instanceof Action.Import || action instanceof Action.Backfill || action instanceof Action.Prune;
+        Cause cause = new Cause(
+                command.user(),
+                source,
+                command.time(),
+                command.time(),
+                spooled ? Moment.Kind.SPOOLED : Moment.Kind.COMMANDED);
+        Engine acting = action instanceof Action.Import
+                ? Backfilling.heedingOldTombstones(engine).forRecordReceivedAt(receivedAt)
+                : engine;
+        return acting.transact(cause, out, tx -> {
             Job job = new Job(tx, command, soFar);
             try {
-                boolean done = step(command.action(), job);
+                boolean done = step(action, job, TimeBound.after(receivedAt));
                 results.put(job.result(done ? Status.DONE : Status.RUNNING, null), receivedAt);
                 if (!done) {
                     tx.makeIrrevocable();
@@ -78,7 +90,7 @@ public final class Commands {
     }
 
     /** True once the command is done. */
-    private static boolean step(Action action, Job job) {
+    private static boolean step(Action action, Job job, TimeBound bound) {
         if (action instanceof Action.Delete delete) {
             return Deleting.delete(delete, job);
         } else if (action instanceof Action.Release release) {
@@ -98,7 +110,13 @@ public final class Commands {
         } else if (action instanceof Action.RepublishDeletes deletes) {
             return Republishing.deletes(deletes, job);
         } else if (action instanceof Action.Import imported) {
-            return Backfilling.importEntities(imported, job);
+            return Backfilling.importEntities(imported, job, bound);
+        } else if (action instanceof Action.Backfill backfill) {
+            return Backfilling.upsert(backfill, job);
+        } else if (action instanceof Action.Prune prune) {
+            return Backfilling.prune(prune, job, bound);
+        } else if (action instanceof Action.MakeUp makeUp) {
+            return new Losses(job.state).makeUp(makeUp, job);
         } else if (action instanceof Action.Cover cover) {
             return Backfilling.cover(cover, job);
         } else if (action instanceof Action.Reconcile reconcile) {

@@ -13,6 +13,7 @@ import dev.topple.storage.Space;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class CoveredScopes {
     /** @param hive the namespace of a Trino catalog's sources */
     record Covered(Scope scope, @Nullable String hive, List<Scope> holes) {
-        boolean contains(String typeName, String name) {
-            return scope.contains(typeName, name) && holes.stream().noneMatch(hole -> hole.contains(typeName, name));
+        boolean hasHoleAt(String typeName, String name) {
+            return holes.stream().anyMatch(hole -> hole.contains(typeName, name));
         }
     }
 
@@ -40,10 +41,14 @@ final class CoveredScopes {
                 .toList());
     }
 
+    /** A hole in one scope outweighs another scope, which an earlier and narrower run may have recorded. */
     Optional<Covered> around(String typeName, String name) {
-        return all.get().stream()
-                .filter(covered -> covered.contains(typeName, name))
-                .findFirst();
+        List<Covered> around = all.get().stream()
+                .filter(covered -> covered.scope().contains(typeName, name))
+                .toList();
+        return around.stream().anyMatch(covered -> covered.hasHoleAt(typeName, name))
+                ? Optional.empty()
+                : around.stream().findFirst();
     }
 
     /** Returns how many scopes were not recorded just so before. */
@@ -72,8 +77,12 @@ final class CoveredScopes {
         return changed;
     }
 
-    void forget() {
-        rows.removeAll(Space.COVERED_SCOPES.group(), Rows.ALL);
+    void forget(Predicate<Scope> chosen) {
+        rows.scan(Space.COVERED_SCOPES.group(), Rows.ALL).forEachRemaining(row -> {
+            if (chosen.test(read(row).scope())) {
+                rows.remove(Space.COVERED_SCOPES.group(), row.key());
+            }
+        });
     }
 
     private static Covered read(Row row) {

@@ -54,6 +54,14 @@ class AbsenceTest {
     }
 
     @Test
+    void takesAHoleOverAnEarlierRunThatCoveredIt() {
+        catalog.command(new Action.Cover(List.of(new Scope("hive_table", "hole.", "@primary")), List.of(), Map.of()));
+        catalog.command(HIVE);
+
+        assertThat(of("hive_table", "hole.t@primary")).isEqualTo(Verdict.UNKNOWN);
+    }
+
+    @Test
     void sparesADocumentWhoseIdIsThatOfALiveEntity() {
         catalog.command(HIVE);
         String guid =

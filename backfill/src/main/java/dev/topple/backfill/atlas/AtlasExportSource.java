@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -60,6 +61,7 @@ public final class AtlasExportSource implements BackfillSource {
         Map<String, String> failures = new LinkedHashMap<>();
         ExportIndex index = new ExportIndex(model);
         eachEntry(archive, order, failures, index::add);
+        index.findOrphans();
 
         Map<String, List<String>> needs = new HashMap<>();
         eachEntry(
@@ -69,15 +71,23 @@ public final class AtlasExportSource implements BackfillSource {
                 (entry, entities) ->
                         needs.put(entry, List.copyOf(new EntryTranslator(model, index, entities).needs())));
 
+        boolean sentAny = false;
+        Set<String> unknownTypes = new TreeSet<>();
         for (String entry : Traverser.<String>forGraph(each -> needs.getOrDefault(each, List.of()))
                 .depthFirstPostOrder(order)) {
             if (!failures.containsKey(entry)) {
                 EntryTranslator translated = new EntryTranslator(model, index, archive.entities(entry));
                 translated.omissions().forEach(coverage::omitted);
+                unknownTypes.addAll(translated.unknownTypes());
                 if (!translated.message().entities().isEmpty()) {
                     sink.accept(translated.message());
+                    sentAny = true;
                 }
             }
+        }
+        if (!sentAny && !unknownTypes.isEmpty()) {
+            coverage.failed("Cannot import anything: the model lacks the types " + unknownTypes
+                    + ". Add their definitions to the setting 'models'.");
         }
         failures.values().forEach(coverage::failed);
         return coverage.build();

@@ -34,6 +34,7 @@ final class EntryTranslator {
     private final List<Draft> drafts = new ArrayList<>();
     private final Set<String> needs = new LinkedHashSet<>();
     private final List<String> omissions = new ArrayList<>();
+    private final Set<String> unknownTypes = new LinkedHashSet<>();
 
     /** The entries that the value in hand points into, and whether it points at something that has no name here. */
     private final Set<String> targets = new LinkedHashSet<>();
@@ -47,10 +48,13 @@ final class EntryTranslator {
             EntityType type = model.find(entity.draft().typeName());
             if (entity.deleted() || entities.get(0).deleted()) {
                 omissions.add("deleted entities");
+            } else if (index.isGone(entities.get(0).guid())) {
+                omissions.add("entities that go with deleted ones, such as a process with its last output");
             } else if (entity.shell()) {
                 omissions.add("shell entities");
             } else if (type == null) {
                 omissions.add("entities of type " + entity.draft().typeName() + ", which the model lacks");
+                unknownTypes.add(entity.draft().typeName());
             } else {
                 drafts.add(translate(entity, type));
             }
@@ -71,18 +75,14 @@ final class EntryTranslator {
         return omissions;
     }
 
+    Set<String> unknownTypes() {
+        return unknownTypes;
+    }
+
     private Draft translate(ExportedEntity entity, EntityType type) {
-        Draft stored = entity.draft();
-        // Atlas repeats legacy ends under attributes, without the status of their links.
-        Map<String, @Nullable Object> values = new LinkedHashMap<>(stored.attributes());
-        stored.relationships().forEach((name, value) -> {
-            if (!type.endsNamed(name).isEmpty()) {
-                values.put(name, value);
-            }
-        });
         Map<String, @Nullable Object> attributes = new LinkedHashMap<>();
         Map<String, @Nullable Object> relationships = new LinkedHashMap<>();
-        values.forEach((name, value) -> {
+        entity.values(type).forEach((name, value) -> {
             End end = Iterables.getFirst(type.endsNamed(name), null);
             boolean relationship = end != null && end.is(Trait.RELATIONSHIP);
             Attribute attribute = type.attributes().get(name);
@@ -103,7 +103,44 @@ final class EntryTranslator {
                 }
             }
         });
+        fillMandatory(
+                attributes,
+                Iterables.filter(
+                        type.attributes().values(),
+                        attribute -> !attribute.is(Attribute.Trait.UNIQUE)
+                                && type.endsNamed(attribute.name()).isEmpty()));
         return new Draft(type.name(), entity.guid(), attributes, relationships, annotations(entity), type.name());
+    }
+
+    /**
+     * Atlas holds entities that lack a mandatory attribute, as when a later patch added it. The engine would refuse
+     * one, with all that its entry holds, so the attribute gets an empty value of its type.
+     */
+    private void fillMandatory(Map<String, @Nullable Object> values, Iterable<Attribute> declared) {
+        for (Attribute attribute : declared) {
+            if (attribute.is(Attribute.Trait.MANDATORY) && values.get(attribute.name()) == null) {
+                Object empty = emptyValue(attribute.type());
+                if (empty != null) {
+                    values.put(attribute.name(), empty);
+                    omissions.add("null values of the mandatory " + attribute.path() + ", which are imported as empty");
+                }
+            }
+        }
+    }
+
+    /** Null for an enum, a struct or a reference, which have none. */
+    private static @Nullable Object emptyValue(DataType type) {
+        if (type instanceof DataType.Primitive primitive) {
+            return switch (primitive) {
+                case STRING -> "";
+                case BOOLEAN -> false;
+                default -> 0L;
+            };
+        }
+        if (type instanceof DataType.ArrayOf) {
+            return List.of();
+        }
+        return type instanceof DataType.MapOf ? Map.of() : null;
     }
 
     /**
@@ -138,10 +175,12 @@ final class EntryTranslator {
         if (type instanceof DataType.StructOf struct && value instanceof Map<?, ?>) {
             JsonObject json = JsonObject.of(value);
             Map<String, Attribute> declared = model.struct(struct.typeName()).fields();
-            Object fields = resolveFields(json.has("attributes") ? json.map("attributes") : json.fields(), name -> {
-                Attribute field = declared.get(name);
-                return field == null ? DataType.Primitive.STRING : field.type();
-            });
+            Map<String, @Nullable Object> fields =
+                    resolveFields(json.has("attributes") ? json.map("attributes") : json.fields(), name -> {
+                        Attribute field = declared.get(name);
+                        return field == null ? DataType.Primitive.STRING : field.type();
+                    });
+            fillMandatory(fields, declared.values());
             return ImmutableMap.of("typeName", struct.typeName(), "attributes", fields);
         }
         return value;
@@ -169,7 +208,7 @@ final class EntryTranslator {
         ExportIndex.Known known = guid == null ? null : index.find(guid);
         if (ExportedEntity.isDeleted(json, "entityStatus")
                 || ExportedEntity.isDeleted(json, "relationshipStatus")
-                || (known != null && known.deleted())) {
+                || (guid != null && index.isGone(guid))) {
             return null;
         }
         EntityType type = model.find(known == null ? json.text("typeName") : known.typeName());

@@ -1,10 +1,13 @@
 package dev.topple.backfill.atlas;
 
 import dev.topple.model.hook.Draft;
+import dev.topple.model.type.EntityType;
 import dev.topple.model.wire.JsonObject;
 import dev.topple.model.wire.V2Reader;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An entity as Atlas stored it, with every link that it ever had. */
 record ExportedEntity(String guid, Draft draft, boolean deleted, boolean shell) {
@@ -16,6 +19,17 @@ record ExportedEntity(String guid, Draft draft, boolean deleted, boolean shell) 
                         .get(0),
                 isDeleted(json, "status"),
                 json.flag("isIncomplete", false));
+    }
+
+    /** Its attributes and ends by name. Atlas repeats legacy ends under attributes, without the status of their links. */
+    Map<String, @Nullable Object> values(EntityType type) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>(draft.attributes());
+        draft.relationships().forEach((name, value) -> {
+            if (!type.endsNamed(name).isEmpty()) {
+                values.put(name, value);
+            }
+        });
+        return values;
     }
 
     static boolean isDeleted(JsonObject json, String statusField) {

@@ -108,6 +108,12 @@ public final class HiveMetastoreSource implements BackfillSource {
             coverage.complete(names.under(HiveMessages.TABLE));
         }
         settings.databases().forEach(database -> coverage.complete(names.under(HiveMessages.TABLE, database)));
+        for (HiveDatabase database : plan.selected()) {
+            if (database.keepsTablesElsewhere()) {
+                coverage.omitted("table lists of remote databases");
+                coverage.unread(names.under(HiveMessages.TABLE, database.name()));
+            }
+        }
         // A hook in another catalog may write to the same namespace, with or without the catalog in its names.
         for (HiveDatabase other : plan.others()) {
             if (!other.inDefaultCatalog()) {

@@ -54,7 +54,8 @@ final class Metastore {
                 row -> new HiveDatabase(
                         row.getLong("DB_ID"),
                         row.getString("NAME").toLowerCase(Locale.ROOT),
-                        catalog(row),
+                        optional(row, "CTLG_NAME"),
+                        optional(row, "TYPE"),
                         row.getString("DESC"),
                         row.getString("DB_LOCATION_URI"),
                         row.getString("OWNER_NAME"),
@@ -64,9 +65,10 @@ final class Metastore {
         return databases;
     }
 
-    private static @Nullable String catalog(ResultSet row) throws SQLException {
+    /** Null if this release of Hive has no such column. */
+    private static @Nullable String optional(ResultSet row, String column) throws SQLException {
         for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-            if (row.getMetaData().getColumnLabel(i).equals("CTLG_NAME")) {
+            if (row.getMetaData().getColumnLabel(i).equals(column)) {
                 return row.getString(i);
             }
         }

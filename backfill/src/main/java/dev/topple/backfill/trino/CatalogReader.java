@@ -112,7 +112,7 @@ final class CatalogReader {
     }
 
     /** An error without a code did not come from Trino, which is then out of reach. */
-    private static void requireAnswer(SQLException error) throws SQLException {
+    static void requireAnswer(SQLException error) throws SQLException {
         if (error.getErrorCode() == 0) {
             throw error;
         }
@@ -153,6 +153,6 @@ final class CatalogReader {
     }
 
     private String view(String name) {
-        return '"' + catalog.replace("\"", "\"\"") + "\".information_schema." + name;
+        return TrinoProbe.quote(catalog) + ".information_schema." + name;
     }
 }

@@ -18,6 +18,7 @@ record TrinoMessages(
     static final String CATALOG = "trino_catalog";
     static final String SCHEMA = "trino_schema";
     static final String TABLE = "trino_table";
+    static final String COLUMN = "trino_column";
 
     record Column(
             String table,
@@ -53,7 +54,7 @@ record TrinoMessages(
         List<Reference> owned = new ArrayList<>();
         for (Column column : columns) {
             String name = names.of(catalog, schema, table, column.name());
-            owned.add(draft.own("trino_table_columns", "trino_column", name, child -> {
+            owned.add(draft.own("trino_table_columns", COLUMN, name, child -> {
                 child.set("name", column.name())
                         .set("data_type", column.type())
                         .set("ordinal_position", column.position())

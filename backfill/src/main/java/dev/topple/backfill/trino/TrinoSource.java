@@ -12,10 +12,12 @@ import dev.topple.backfill.JdbcSession;
 import dev.topple.backfill.QualifiedNames;
 import dev.topple.model.hook.HookMessage;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Reads a Trino cluster's catalogs, schemas, tables and columns. A catalog or schema that cannot be listed fails only
@@ -38,11 +40,7 @@ public final class TrinoSource implements BackfillSource {
     public Coverage read(Consumer<HookMessage.Upsert> sink) {
         Coverage.Builder coverage = new Coverage.Builder();
         try (JdbcSession session = new JdbcSession(endpoint)) {
-            Map<String, String> connectors = new TreeMap<>();
-            session.forEach(
-                    "SELECT catalog_name, connector_name FROM system.metadata.catalogs",
-                    List.of(),
-                    row -> connectors.put(row.getString(1), row.getString(2)));
+            Map<String, String> connectors = connectors(session);
             for (String catalog : Sets.union(settings.catalogs(), hiveNames.keySet())) {
                 if (!connectors.containsKey(catalog)) {
                     coverage.failed(
@@ -64,8 +62,44 @@ public final class TrinoSource implements BackfillSource {
                 }
             });
         } catch (SQLException e) {
-            throw new BackfillException("Cannot read Trino at " + endpoint + ": " + endpoint.describe(e));
+            throw unreadable(e);
         }
         return coverage.build();
+    }
+
+    @Override
+    public <T> List<T> confirmGone(List<T> unlisted, Function<T, String> typeName, Function<T, String> qualifiedName) {
+        if (unlisted.isEmpty()) {
+            return unlisted;
+        }
+        String suffix = names.of();
+        List<T> gone = new ArrayList<>();
+        try (JdbcSession session = new JdbcSession(endpoint)) {
+            TrinoProbe probe = new TrinoProbe(session, connectors(session).keySet());
+            for (T entity : unlisted) {
+                String name = qualifiedName.apply(entity);
+                if (name.endsWith(suffix)
+                        && probe.isGone(typeName.apply(entity), name.substring(0, name.length() - suffix.length()))) {
+                    gone.add(entity);
+                }
+            }
+        } catch (SQLException e) {
+            throw unreadable(e);
+        }
+        return gone;
+    }
+
+    /** By the name of each catalog. */
+    private static Map<String, String> connectors(JdbcSession session) throws SQLException {
+        Map<String, String> connectors = new TreeMap<>();
+        session.forEach(
+                "SELECT catalog_name, connector_name FROM system.metadata.catalogs",
+                List.of(),
+                row -> connectors.put(row.getString(1), row.getString(2)));
+        return connectors;
+    }
+
+    private BackfillException unreadable(SQLException error) {
+        return new BackfillException("Cannot read Trino at " + endpoint + ": " + endpoint.describe(error));
     }
 }

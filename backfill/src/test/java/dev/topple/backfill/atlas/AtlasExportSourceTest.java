@@ -25,7 +25,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AtlasExportSourceTest {
-    private static final Model MODEL = ModelLoader.load(List.of(), List.of()).model();
+    private static final Model MODEL = ModelLoader.load(
+                    List.of(), List.of(Path.of(System.getProperty("topple.home"), "config/patches")))
+            .model();
     private static final String DATABASE = """
             {'entity': {'typeName': 'hive_db', 'guid': 'db', 'status': 'ACTIVE',
               'attributes': {'qualifiedName': 'shop@cm', 'name': 'shop', 'clusterName': 'cm', 'description': null},
@@ -126,6 +128,44 @@ class AtlasExportSourceTest {
 
         assertThat(reading.drafts()).extracting(Draft::guid).containsExactlyInAnyOrder("db", "p");
         assertThat(reading.targets("load@cm", "inputs")).containsExactly("far.away@cm");
+    }
+
+    @Test
+    void skipsAProcessWhoseOutputsAreAllDeletedAndWhatGoesWithIt() throws IOException {
+        entries.put("t", TABLE.replace("'status': 'ACTIVE'", "'status': 'DELETED'"));
+        entries.put("p", PROCESS.replace("'nameless',", "'outside', 'entityStatus': 'DELETED',"));
+        entries.put("run", """
+                {'entity': {'typeName': 'hive_process_execution', 'guid': 'run', 'attributes': {'qualifiedName': 'load@cm:1'},
+                  'relationshipAttributes': {'process': {'guid': 'p', 'typeName': 'hive_process'}}}}
+                """);
+        entries.put("alias", """
+                {'entity': {'typeName': 'trino_table', 'guid': 'alias', 'attributes': {'qualifiedName': 'lake.shop.orders@t'},
+                  'relationshipAttributes': {'hive_table': {'guid': 't', 'typeName': 'hive_table'}}}}
+                """);
+        entries.put("atlas-export-order", "['run', 'alias', 'p', 't', 'db']");
+
+        assertThat(Reading.of(source()).subjects()).containsExactly("shop@cm");
+    }
+
+    @Test
+    void givesANullMandatoryAttributeAnEmptyValue() throws IOException {
+        entries.put("db", DATABASE.replace("'clusterName': 'cm'", "'clusterName': null"));
+
+        Reading reading = Reading.of(source());
+
+        assertThat(reading.get("shop@cm").attributes()).containsEntry("clusterName", "");
+        assertThat(reading.coverage().omitted()).anyMatch(omission -> omission.contains("hive_db.clusterName"));
+    }
+
+    @Test
+    void failsIfTheModelHasNoneOfTheTypes() throws IOException {
+        entries.put("db", DATABASE.replace("hive_db", "rdbms_db"));
+        entries.put("atlas-export-order", "['db']");
+
+        assertThat(Reading.of(source()).coverage().failures())
+                .singleElement()
+                .asString()
+                .contains("[rdbms_db]");
     }
 
     @Test

@@ -164,6 +164,18 @@ class HiveMetastoreSourceTest {
     }
 
     @Test
+    void provesNothingAboutTheTablesOfARemoteDatabase() {
+        metastore.database(3, "far");
+        metastore.execute("ALTER TABLE \"DBS\" ADD \"TYPE\" varchar(32) DEFAULT 'NATIVE'");
+        metastore.sql("UPDATE DBS SET TYPE = 'REMOTE' WHERE DB_ID = 3");
+
+        assertThat(read().subjects()).contains("far@prod");
+        assertThat(read().coverage().isGone("hive_table", "far.t@prod")).isFalse();
+        assertThat(read("far").coverage().isGone("hive_table", "far.t@prod")).isFalse();
+        assertThat(read().coverage().isGone("hive_table", "shop.t@prod")).isTrue();
+    }
+
+    @Test
     void readsAMetastoreFromBeforeCatalogs() {
         metastore.sql("ALTER TABLE DBS DROP COLUMN CTLG_NAME");
 
@@ -202,7 +214,7 @@ class HiveMetastoreSourceTest {
         try (var session = new JdbcSession(new JdbcEndpoint(metastore.url(), null, null))) {
             session.beginSnapshot();
 
-            assertThatThrownBy(() -> session.forEach("DELETE FROM \"TBLS\" RETURNING 1", List.of(), row -> {}))
+            assertThatThrownBy(() -> session.forEach("SELECT * FROM \"TBLS\" FOR UPDATE", List.of(), row -> {}))
                     .hasMessageMatching("(?is).*read.only transaction.*");
         }
     }
@@ -225,7 +237,7 @@ class HiveMetastoreSourceTest {
 
     @Test
     void takesAMysqlUrlAndCreatesNoDatabaseForIt() {
-        assumeTrue(server == Server.MARIADB);
+        assumeTrue(server != Server.POSTGRES);
         String url = metastore.url().replace("jdbc:mariadb:", "jdbc:mysql:") + "&createDatabaseIfNotExist=true";
         Function<String, Reading> read =
                 at -> Reading.of(new HiveMetastoreSource(new JdbcEndpoint(at, null, null), HiveSettings.of("prod")));

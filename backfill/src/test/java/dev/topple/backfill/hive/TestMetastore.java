@@ -14,7 +14,9 @@ import java.sql.Statement;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.UUID;
+import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.JdbcDatabaseContainer;
+import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.mariadb.MariaDBContainer;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
@@ -22,7 +24,8 @@ import org.testcontainers.postgresql.PostgreSQLContainer;
 final class TestMetastore implements AutoCloseable {
     enum Server {
         POSTGRES,
-        MARIADB;
+        MARIADB,
+        MYSQL;
 
         private static final Map<Server, String> URLS = new EnumMap<>(Server.class);
 
@@ -34,6 +37,16 @@ final class TestMetastore implements AutoCloseable {
         }
 
         private String startContainer() {
+            if (this == MYSQL) {
+                // The module of Testcontainers for MySQL needs MySQL's own driver.
+                GenericContainer<?> mysql = new GenericContainer<>("mysql:8.4");
+                mysql.withEnv("MYSQL_ROOT_PASSWORD", "test")
+                        .withExposedPorts(3306)
+                        .waitingFor(Wait.forLogMessage(".*ready for connections.*port: 3306 .*", 1))
+                        .start();
+                return "jdbc:mariadb://" + mysql.getHost() + ":" + mysql.getMappedPort(3306)
+                        + "/mysql?user=root&password=test&sslMode=trust";
+            }
             JdbcDatabaseContainer<?> container = this == POSTGRES
                     ? new PostgreSQLContainer("postgres:15")
                     : new MariaDBContainer("mariadb:10.11").withUsername("root");
@@ -51,7 +64,7 @@ final class TestMetastore implements AutoCloseable {
         this.server = server;
         onServer("CREATE DATABASE " + name);
         connection = DriverManager.getConnection(url());
-        if (server == Server.MARIADB) {
+        if (server != Server.POSTGRES) {
             execute("SET sql_mode = 'ANSI_QUOTES'");
         }
     }

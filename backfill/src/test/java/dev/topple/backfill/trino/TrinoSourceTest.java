@@ -6,18 +6,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.topple.backfill.BackfillException;
 import dev.topple.backfill.Coverage;
 import dev.topple.backfill.JdbcEndpoint;
+import dev.topple.backfill.JdbcSession;
 import dev.topple.backfill.Reading;
 import dev.topple.model.command.Scope;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.utility.MountableFile;
@@ -37,6 +42,8 @@ class TrinoSourceTest {
             statement.execute("CREATE SCHEMA IF NOT EXISTS memory.\"it's\"");
             statement.execute("CREATE TABLE IF NOT EXISTS memory.\"it's\".a (id int, \"数据\" date)");
             statement.execute("CREATE TABLE IF NOT EXISTS memory.\"it's\".b (id int)");
+            statement.execute("CREATE SCHEMA IF NOT EXISTS memory.\"v1.2\"");
+            statement.execute("CREATE TABLE IF NOT EXISTS memory.\"v1.2\".\"secret.log\" (\"a.b\" int)");
         }
         all = read(Set.of(), Map.of("lake", "prod"));
     }
@@ -46,6 +53,10 @@ class TrinoSourceTest {
         container
                 .withCopyToContainer(MountableFile.forHostPath("src/test/trino/catalog"), "/etc/trino/catalog")
                 .withCopyToContainer(MountableFile.forHostPath("src/test/trino/metastore"), "/tmp/metastore")
+                .withCopyToContainer(MountableFile.forHostPath("src/test/trino/rules.json"), "/etc/trino/rules.json")
+                .withCopyToContainer(
+                        MountableFile.forHostPath("src/test/trino/access-control.properties"),
+                        "/etc/trino/access-control.properties")
                 .withEnv("TOPPLE_METASTORE", "/tmp/metastore")
                 .withExposedPorts(8080)
                 .waitingFor(Wait.forLogMessage(".*SERVER STARTED.*", 1).withStartupTimeout(Duration.ofMinutes(3)))
@@ -121,5 +132,49 @@ class TrinoSourceTest {
         assertThatThrownBy(() -> Reading.of(new TrinoSource(refused, new TrinoSettings("t1", Set.of(), Map.of()))))
                 .isInstanceOf(BackfillException.class)
                 .hasMessageContainingAll("Cannot read Trino at", "no_such_property");
+    }
+
+    private static TrinoSource asReader() {
+        return new TrinoSource(
+                new JdbcEndpoint(trino.url().replace("user=topple", "user=reader"), null, null),
+                new TrinoSettings("t1", Set.of("memory"), Map.of()));
+    }
+
+    @Test
+    void readsAsAUserWhoMaySetNoSessionProperty() {
+        assertThat(Reading.of(asReader()).subjects())
+                .contains("memory.it's.a@t1")
+                .doesNotContain("memory.v1.2.secret.log@t1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            quoteCharacter = '`',
+            value = {
+                "trino_schema, memory.absent, true",
+                "trino_schema, memory.v1.2, false",
+                "trino_table, memory.it's.absent, true",
+                "trino_table, memory.absent.t, true",
+                "trino_table, memory.v1.2.secret.absent, true",
+                "trino_table, memory.v1.2.secret.log, false",
+                "trino_table, lake.shop.recent, false",
+                "trino_table, unloaded.s.t, false",
+                "trino_column, memory.it's.a.absent, true",
+                "trino_column, memory.it's.a.数据, false",
+                "trino_column, memory.v1.2.secret.log.a.b, false"
+            })
+    void tellsANameThatIsGoneFromOneThatIsHidden(String type, String name, boolean gone) {
+        assertThat(asReader().confirmGone(List.of(name + "@t1"), each -> type, each -> each))
+                .hasSize(gone ? 1 : 0);
+    }
+
+    @Test
+    void failsAQueryThatTakesTooLongAndDoesNotTakeItForEmpty() throws SQLException {
+        String endless =
+                "SELECT sum(a * b * c) FROM UNNEST(sequence(1, 9999)) x(a), UNNEST(sequence(a, 9999)) y(b), UNNEST(sequence(b, 9999)) z(c)";
+        try (var session = new JdbcSession(trino, Duration.ofMillis(300))) {
+            assertThatThrownBy(() -> session.forEach(endless, List.of(), row -> {}))
+                    .isInstanceOf(SQLTimeoutException.class);
+        }
     }
 }

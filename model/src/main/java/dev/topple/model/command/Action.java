@@ -1,5 +1,7 @@
 package dev.topple.model.command;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CaseFormat;
 import com.google.common.collect.ImmutableMap;
 import dev.topple.model.entity.DeleteMode;
@@ -45,6 +47,42 @@ public sealed interface Action {
 
     /** An upsert as of the command's time, in which new entities keep the guids that they come with. */
     record Import(HookMessage.Upsert entities) implements Action {}
+
+    /**
+     * An upsert of Trino tables as of the command's time. Each table keeps the columns that its list may only hide.
+     *
+     * @param links from a Trino catalog to the namespace of its Hive sources
+     */
+    record Backfill(HookMessage.Upsert entities, Map<String, String> links) implements Action {
+        public Backfill {
+            links = ImmutableMap.copyOf(links);
+        }
+    }
+
+    /**
+     * Says that a source did not have this name at the command's time. It is deleted unless the graph knows better.
+     *
+     * @param links from a Trino catalog to the namespace of its Hive sources
+     */
+    record Prune(String typeName, String qualifiedName, Map<String, String> links) implements Action {
+        public Prune {
+            links = ImmutableMap.copyOf(links);
+        }
+    }
+
+    /**
+     * Says that a whole Hive namespace has been backfilled and pruned since hook records were lost. Their alerts are
+     * cleared once that is true of all the {@code namespaces}.
+     *
+     * @param losses their fingerprint from before the read
+     */
+    record MakeUp(String namespace, List<String> namespaces, String losses) implements Action {
+        public MakeUp {
+            requireNonNull(namespace);
+            namespaces = List.copyOf(namespaces);
+            requireNonNull(losses);
+        }
+    }
 
     /** Gives up on split messages that have waited too long by the command's time. */
     record ExpireParts() implements Action {}

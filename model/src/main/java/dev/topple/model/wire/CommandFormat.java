@@ -71,6 +71,14 @@ public final class CommandFormat {
             case "republish" -> new Action.Republish();
             case "republish-deletes" -> new Action.RepublishDeletes(time(json, "since"));
             case "import" -> new Action.Import(V2Reader.upsert(json));
+            case "backfill" -> new Action.Backfill(V2Reader.upsert(json), links(json));
+            case "prune" ->
+                new Action.Prune(HookReader.label(json, "typeName"), name(json, "qualifiedName"), links(json));
+            case "make-up" ->
+                new Action.MakeUp(
+                        HookReader.label(json, "namespace"),
+                        json.objects("namespaces", (each, index) -> name(each, "name")),
+                        HookReader.label(json, "losses"));
             case "expire-parts" -> new Action.ExpireParts();
             case "check-log-start" ->
                 new Action.CheckLogStart(
@@ -92,11 +100,7 @@ public final class CommandFormat {
                         .buildKeepingLast());
             case "clear-alerts" -> new Action.ClearAlerts();
             case "checkpoint" -> new Action.Checkpoint();
-            case "cover" ->
-                new Action.Cover(
-                        scopes(json, "complete"),
-                        scopes(json, "unread"),
-                        json.object("links", links -> Maps.toMap(links.fields().keySet(), links::text)));
+            case "cover" -> new Action.Cover(scopes(json, "complete"), scopes(json, "unread"), links(json));
             case "reconcile" ->
                 new Action.Reconcile(json.objects(
                         "documents",
@@ -140,6 +144,17 @@ public final class CommandFormat {
             json.put("since", deletes.since());
         } else if (action instanceof Action.Import imported) {
             json.put("entities", HookWriter.entities(imported.entities()));
+        } else if (action instanceof Action.Backfill backfill) {
+            json.put("entities", HookWriter.entities(backfill.entities()));
+            json.put("links", backfill.links());
+        } else if (action instanceof Action.Prune prune) {
+            json.put("typeName", prune.typeName());
+            json.put("qualifiedName", prune.qualifiedName());
+            json.put("links", prune.links());
+        } else if (action instanceof Action.MakeUp makeUp) {
+            json.put("namespace", makeUp.namespace());
+            json.put("namespaces", Lists.transform(makeUp.namespaces(), name -> Map.of("name", name)));
+            json.put("losses", makeUp.losses());
         } else if (action instanceof Action.CheckLogStart start) {
             json.put("topic", start.topic());
             json.put("partition", start.partition());
@@ -182,6 +197,10 @@ public final class CommandFormat {
                                     each.qualifiedName())));
         }
         return JsonOutput.of(json);
+    }
+
+    private static Map<String, String> links(JsonObject json) {
+        return json.object("links", links -> Maps.toMap(links.fields().keySet(), links::text));
     }
 
     private static List<Scope> scopes(JsonObject json, String name) {
