@@ -20,6 +20,8 @@ import org.junit.jupiter.api.Test;
 class ReadLoadTest {
     private static final int TABLES = Integer.getInteger("topple.tables", 100);
     private static final String PLAN = "/api/v1/plan?type=hive_db&name=d@primary";
+    private static final String TABLE =
+            "/api/atlas/v2/entity/uniqueAttribute/type/hive_table?attr:qualifiedName=d.t0@primary";
     private static final ExecutorService CALLERS = Executors.newCachedThreadPool();
 
     private static Deployment topple;
@@ -46,7 +48,7 @@ class ReadLoadTest {
 
     @Test
     void plansLeaveRoomForACascade() {
-        List<CompletableFuture<HttpResponse<String>>> plans = ask(40, PLAN);
+        List<CompletableFuture<HttpResponse<String>>> plans = ask(30, PLAN);
         topple.send(Hive.dropDatabase("dropped"));
         reader.readUntil(() -> reader.count() >= Warehouse.size(TABLES));
 
@@ -54,14 +56,18 @@ class ReadLoadTest {
         String id = Operator.parse(Http.get(url + "/api/v1/cascades").body())
                 .at("/items/0/id")
                 .asText();
-        assertAnsweredOrRefused(ask(40, "/api/v1/cascades/" + id + "/tree"), "\"size\":" + Warehouse.size(TABLES));
+        assertAnsweredOrRefused(ask(30, "/api/v1/cascades/" + id + "/tree"), "\"size\":" + Warehouse.size(TABLES));
     }
 
     @Test
     void manyReadsOfWideTablesAreAnsweredOrRefused() {
-        assertAnsweredOrRefused(
-                ask(100, "/api/atlas/v2/entity/uniqueAttribute/type/hive_table?attr:qualifiedName=d.t0@primary"),
-                "d.t0.c998@primary");
+        assertAnsweredOrRefused(ask(100, TABLE), "d.t0.c998@primary");
+    }
+
+    @Test
+    void aFewReadsOfWideTablesAreAllAnswered() {
+        assertThat(ask(12, TABLE))
+                .allSatisfy(answer -> assertThat(answer.join().statusCode()).isEqualTo(200));
     }
 
     @Test

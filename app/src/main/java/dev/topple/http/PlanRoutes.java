@@ -77,29 +77,17 @@ final class PlanRoutes {
             return view(estate, root, plan.fingerprint(), plan.complete(), tree);
         }
 
-        /** Most plans are small, so it tries as a small read first, and only then waits for its turn as a large one. */
+        /** Stops at {@code limits.cascade}, as the delete would. A plan that the heap cuts short is never shown. */
         private Walked walk(Engine engine, Node root, Turn turn) {
-            Walked plan = walkWithin(ReadBudget.SMALL_BYTES, engine, root);
-            if (plan == null) {
-                turn.needAll();
-                plan = walkWithin(turn.limit(), engine, root);
-            }
-            if (plan == null) {
-                throw turn.tooLarge();
-            }
-            return plan;
-        }
-
-        /** Null if the room ran out before the walk came to its end or to {@code limits.cascade}. */
-        private @Nullable Walked walkWithin(long bytes, Engine engine, Node root) {
             EngineSettings settings = engine.settings();
-            int limit = (int) Math.min(settings.cascadeLimit(), bytes / BYTES_PER_STEP);
+            int limit = (int) Math.min(settings.cascadeLimit(), turn.room() / BYTES_PER_STEP);
             EngineSettings limited = new EngineSettings(
                     settings.deleteMode(), limit, settings.stepSize(), settings.tombstoneAge(), settings.ignore());
             Plan plan = new Engine(engine.rules(), limited, engine.state()).plan(root, cascade);
-            return plan.complete() || limit == settings.cascadeLimit()
-                    ? new Walked(plan.fingerprint(), plan.complete(), new ArrayDeque<>(plan.steps()))
-                    : null;
+            if (!plan.complete() && limit < settings.cascadeLimit()) {
+                throw turn.outOfRoom();
+            }
+            return new Walked(plan.fingerprint(), plan.complete(), new ArrayDeque<>(plan.steps()));
         }
 
         private List<Object> key(Snapshot estate, Node root, String fingerprint) {

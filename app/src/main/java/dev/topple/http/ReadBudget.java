@@ -12,7 +12,9 @@ final class ReadBudget {
     /** What a small read may hold, besides the pages that it caches. */
     static final long SMALL_BYTES = 4 << 20;
 
-    /** A request holds next to nothing while it waits for its first turn. */
+    /** A request holds next to nothing while it waits, but a long queue would be a slow refusal. */
+    private static final int MAY_WAIT_FOR_LARGE = 16;
+
     private static final int MAY_WAIT_FOR_SMALL = 100;
 
     final long largeBytes;
@@ -26,8 +28,7 @@ final class ReadBudget {
         int atOnce = Ints.constrainToRange(Ints.saturatedCast(heapBytes >> 28), 2, 32);
         small = new Lane("reads", atOnce, MAY_WAIT_FOR_SMALL);
         topic = new Lane("reads of dead letters", atOnce, MAY_WAIT_FOR_SMALL);
-        // Few may wait here, since each began as a small read and still holds what that has read.
-        large = new Lane("large reads, such as plans of big deletes,", 1, atOnce / 2);
+        large = new Lane("large reads, such as plans of big deletes,", 1, MAY_WAIT_FOR_LARGE);
         trees = new TreeCache(heapBytes / 64);
     }
 }

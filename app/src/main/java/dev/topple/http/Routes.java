@@ -63,7 +63,8 @@ final class Routes {
             checkParameters.accept(context);
             try (Turn turn = new Turn(budget)) {
                 Trees trees = new Trees(budget.trees, turn);
-                send(context, endpoint.apply(new Call(context, caller, () -> backend.apply(trees), questions, turn)));
+                Call call = new Call(context, caller, () -> backend.apply(trees), questions, turn);
+                turn.run(() -> send(context, endpoint.apply(call)));
             }
         });
     }

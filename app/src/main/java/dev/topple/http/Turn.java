@@ -7,15 +7,35 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One request's place in the {@link ReadBudget}, which it keeps until its answer is written. A read says what it needs
- * before it holds it. Each method may wait, and may refuse the request with status 503. Not for several threads.
+ * before it holds it, and may then have to wait, or be refused with status 503. Not for several threads.
+ *
+ * <p>Most reads are small, so each starts as a small one. If it outgrows that, it is abandoned, waits for its turn as a
+ * large one while it holds nothing, and starts again. So a request must not change anything before it has said what it needs.
  */
 final class Turn implements AutoCloseable {
     private final ReadBudget budget;
     private @Nullable Lane lane;
     private long kept;
 
+    private static final class Outgrown extends RuntimeException {
+        Outgrown() {
+            super(null, null, false, false);
+        }
+    }
+
     Turn(ReadBudget budget) {
         this.budget = budget;
+    }
+
+    /** Does a request's work, and does it again if it outgrows a small read. */
+    void run(Runnable work) {
+        try {
+            work.run();
+        } catch (Outgrown e) {
+            kept = 0;
+            needAll();
+            work.run();
+        }
     }
 
     /** For a read of no more than {@link ReadBudget#SMALL_BYTES}. */
@@ -34,7 +54,7 @@ final class Turn implements AutoCloseable {
 
     /** For work whose size is not known beforehand. The last large tree makes room for it. */
     void needAll() {
-        if (!budget.large.equals(lane)) {
+        if (!isLarge()) {
             moveTo(budget.large);
             budget.trees.dropLarge();
         }
@@ -45,16 +65,17 @@ final class Turn implements AutoCloseable {
         return budget.largeBytes;
     }
 
+    /** What the read in progress may hold as things stand. */
+    long room() {
+        return (isLarge() ? limit() : ReadBudget.SMALL_BYTES) - kept;
+    }
+
     /** The read in progress now needs this many bytes in all. */
     void need(long bytes) {
-        if (kept + bytes > limit()) {
-            throw tooLarge();
+        if (bytes > room()) {
+            throw outOfRoom();
         }
-        if (kept + bytes > ReadBudget.SMALL_BYTES) {
-            needAll();
-        } else {
-            needLittle();
-        }
+        needLittle();
     }
 
     /** Starts a read that learns its size as it goes. Give the result the bytes of each further part. */
@@ -75,12 +96,20 @@ final class Turn implements AutoCloseable {
         return 600 + 6L * text.length();
     }
 
-    ApiException tooLarge() {
+    /** What a read throws when it needs more than its {@link #room}. */
+    RuntimeException outOfRoom() {
+        if (!isLarge()) {
+            return new Outgrown();
+        }
         return new ApiException(
                 ApiException.UNAVAILABLE,
                 "Cannot answer: that takes more than the " + (limit() >> 20)
                         + " MiB that a read may use, which is a quarter of the heap."
                         + " Ask for less, or give Topple a larger heap with JAVA_OPTS=-Xmx.");
+    }
+
+    private boolean isLarge() {
+        return budget.large.equals(lane);
     }
 
     private void moveTo(Lane next) {
