@@ -7,9 +7,10 @@ import io.javalin.http.Context;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
+import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -101,8 +102,11 @@ final class WholeRequests extends Handler.Wrapper {
         private boolean readAvailable() throws IOException {
             for (Content.Chunk chunk = request.read(); chunk != null; chunk = request.read()) {
                 if (Content.Chunk.isFailure(chunk)) {
-                    // Jetty logs no warning for this kind, and a client that stalls or hangs up deserves none.
-                    throw new EofException(chunk.getFailure());
+                    throw new HttpException.RuntimeException(
+                            chunk.getFailure() instanceof TimeoutException
+                                    ? HttpStatus.REQUEST_TIMEOUT_408
+                                    : HttpStatus.BAD_REQUEST_400,
+                            "Cannot read the request: its body did not arrive whole.");
                 }
                 // Twice, since the buffer grows by doubling.
                 client.hold(2L * chunk.remaining());

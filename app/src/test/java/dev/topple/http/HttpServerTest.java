@@ -242,6 +242,16 @@ class HttpServerTest {
     }
 
     @Test
+    void aBodyThatEndsEarlyIsTheFaultOfTheClient() throws IOException {
+        try (Socket cut = begin(8, "Authorization: Bearer " + ADMIN + "\r\n\r\n{}")) {
+            cut.shutdownOutput();
+
+            assertThat(new String(cut.getInputStream().readAllBytes(), UTF_8))
+                    .contains(" 400 ", "its body did not arrive whole");
+        }
+    }
+
+    @Test
     void closesTheConnectionThatHasStalledLongestOnceTheyHoldTooMuch() throws IOException {
         String longHeader = "Filler: " + "x".repeat(60_000);
         // Each counts for nearly 2 MiB, and together they may have a sixteenth of the heap, or 48 MiB.
