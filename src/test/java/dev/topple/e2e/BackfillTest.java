@@ -228,6 +228,7 @@ class BackfillTest {
                         0,
                         List.of(Messages.json(
                                 Hive.table("busy.live" + i % 50, "id", "c" + i), System.currentTimeMillis())));
+                // This sets the rate of the traffic. Nothing waits on it.
                 LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
             }
         });

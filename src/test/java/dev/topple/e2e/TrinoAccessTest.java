@@ -106,6 +106,14 @@ class TrinoAccessTest {
     }
 
     @Test
+    void takesACatalogThatListsNothingForNoEvidence() throws SQLException {
+        empty();
+
+        assertThat(backfill("topple", "--prune").err()).contains("Trino lists none of its 4 tables");
+        assertThat(gone()).isEmpty();
+    }
+
+    @Test
     void holdsBackATableThatLosesMostOfItsColumns() throws SQLException {
         sql("DROP TABLE small.shop.orders", "CREATE TABLE small.shop.orders (id int)");
 

@@ -1,6 +1,5 @@
 package dev.topple.cli;
 
-import com.google.common.base.Ascii;
 import dev.topple.model.command.Scope;
 import org.jspecify.annotations.Nullable;
 
@@ -11,20 +10,26 @@ import org.jspecify.annotations.Nullable;
 final class PruneGuard {
     /** The parts that are guarded, each with the share of its members that may go. */
     enum Level {
-        READ(20, "tables", "more than 20%"),
-        CATALOG(20, "tables", "more than 20%"),
-        SCHEMA(50, "tables", "more than half"),
-        DATABASE(50, "tables", "more than half"),
-        TABLE(50, "columns", "more than half");
+        READ("source", "tables", 20),
+        CATALOG("catalog", "tables", 20),
+        CATALOG_SCHEMAS("catalog", "schemas", 50),
+        SCHEMA("schema", "tables", 50),
+        DATABASE("database", "tables", 50),
+        TABLE("table", "columns", 50);
 
-        private final int maxPercent;
+        private final String noun;
         private final String members;
-        private final String tooMuch;
+        private final int maxPercent;
 
-        Level(int maxPercent, String members, String tooMuch) {
-            this.maxPercent = maxPercent;
+        Level(String noun, String members, int maxPercent) {
+            this.noun = noun;
             this.members = members;
-            this.tooMuch = tooMuch;
+            this.maxPercent = maxPercent;
+        }
+
+        /** The metastore's tables are read as they are, but Trino may leave names out of a listing. */
+        boolean isTrinos() {
+            return this != READ && this != DATABASE;
         }
     }
 
@@ -32,10 +37,13 @@ final class PruneGuard {
     record Part(Level level, Scope members) {
         /** As in {@code the schema lake.sales@prod}. */
         String describe() {
-            return "the " + Ascii.toLowerCase(level.name()) + " "
+            return "the " + level.noun + " "
                     + members.prefix().substring(0, members.prefix().length() - 1) + members.suffix();
         }
     }
+
+    private static final String CURE =
+            " Check the source, list them with --dry-run, and give --force if that is right.";
 
     private final Level level;
     private int known;
@@ -64,12 +72,14 @@ final class PruneGuard {
      */
     @Nullable
     String objection(String part) {
+        if (lost > 0 && listed == 0 && level.isTrinos()) {
+            return "Cannot prune " + part + ": Trino lists none of its " + known + " " + level.members + "." + CURE;
+        }
         boolean plausible = 100L * lost <= (long) level.maxPercent * known
                 || (lost == 1 && (listed > 0 || level == Level.DATABASE));
         return plausible
                 ? null
-                : "Cannot prune " + part + ": " + lost + " of " + known + " " + level.members + " would go, which is "
-                        + level.tooMuch
-                        + ". Check the source, list them with --dry-run, and give --force if that is right.";
+                : "Cannot prune " + part + ": " + lost + " of " + known + " " + level.members
+                        + " would go, which is more than " + level.maxPercent + "%." + CURE;
     }
 }

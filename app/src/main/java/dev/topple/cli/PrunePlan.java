@@ -2,6 +2,7 @@ package dev.topple.cli;
 
 import com.google.common.collect.Lists;
 import dev.topple.api.BatchView;
+import dev.topple.api.EntityView;
 import dev.topple.api.Requests.Name;
 import dev.topple.backfill.BackfillSource;
 import dev.topple.backfill.Coverage;
@@ -35,9 +36,9 @@ final class PrunePlan {
      * A name that the source does not list.
      *
      * @param parts the guarded parts that it lies in, or is
-     * @param member whether the guards count it, as they do tables and columns
+     * @param countedIn those of the parts whose guards count it
      */
-    private record Missing(String type, String name, List<Part> parts, boolean member) {
+    private record Missing(String type, String name, List<Part> parts, List<Part> countedIn) {
         boolean isContainer() {
             return !type.equals(COLUMN) && !isTable(type);
         }
@@ -67,16 +68,7 @@ final class PrunePlan {
             estate.list(scope, entity -> {
                 String type = entity.typeName();
                 if (scope.contains(type, entity.name()) && coverage.covers(type, entity.name())) {
-                    boolean listed = !coverage.isGone(type, entity.name());
-                    boolean member = isTable(type) && !entity.incomplete();
-                    List<Part> parts = partsAround(scope, entity.name());
-                    if (member) {
-                        plan.whole.count(1, listed ? 1 : 0);
-                        parts.forEach(part -> plan.guard(part).count(1, listed ? 1 : 0));
-                    }
-                    if (!listed) {
-                        plan.missing.add(new Missing(type, entity.name(), parts, member));
-                    }
+                    plan.add(entity, scope, !coverage.isGone(type, entity.name()));
                 }
             });
         }
@@ -93,10 +85,27 @@ final class PrunePlan {
             Part part = new Part(Level.TABLE, new Scope(COLUMN, name.stem() + ".", name.namespace()));
             plan.guard(part)
                     .count(table.known(), table.known() - table.columns().size());
-            table.columns().forEach(column -> plan.missing.add(new Missing(COLUMN, column, List.of(part), true)));
+            table.columns()
+                    .forEach(column -> plan.missing.add(new Missing(COLUMN, column, List.of(part), List.of(part))));
         }
         plan.judge();
         return plan;
+    }
+
+    private void add(EntityView entity, Scope scope, boolean listed) {
+        List<Part> parts = new ArrayList<>(partsAround(scope, entity.name()));
+        List<Part> countedIn = List.of();
+        if (entity.typeName().equals("trino_schema")) {
+            countedIn = List.of(new Part(Level.CATALOG_SCHEMAS, scope));
+            parts.addAll(0, countedIn);
+        } else if (isTable(entity.typeName()) && !entity.incomplete()) {
+            countedIn = parts;
+            whole.count(1, listed ? 1 : 0);
+        }
+        countedIn.forEach(part -> guard(part).count(1, listed ? 1 : 0));
+        if (!listed) {
+            missing.add(new Missing(entity.typeName(), entity.name(), parts, countedIn));
+        }
     }
 
     /** A schema whose name has a dot is counted with the schema that is named by its first part. */
@@ -126,12 +135,12 @@ final class PrunePlan {
                 .filter(each ->
                         confirmed.contains(each) && !(each.isContainer() && inhabited.contains(innermost(each))))
                 .toList();
-        gone.stream().filter(Missing::member).forEach(each -> {
-            each.parts().forEach(part -> guard(part).lose());
-            if (isTable(each.type())) {
+        for (Missing each : gone) {
+            each.countedIn().forEach(part -> guard(part).lose());
+            if (isTable(each.type()) && !each.countedIn().isEmpty()) {
                 whole.lose();
             }
-        });
+        }
     }
 
     /** Null unless so many tables would go that the source is more likely the wrong one. */
