@@ -43,8 +43,14 @@ function choices({state, mode, size}) {
       ['Release', `The root and all that goes with it are deleted${mode === 'HARD' ? ' for good' : ''}, however many.`, true],
     ];
   }
+  if (state === 'PARTLY_RESTORED') {
+    return [
+      ['Purge', 'This removes for good what the restore skipped. What it brought back stays.', true],
+      ['Restore', 'This tries again to bring back what the restore skipped. A name that is taken again is left alone.', false],
+    ];
+  }
   return state === 'DELETED' && mode === 'SOFT' ? [
     ['Purge', `This removes ${entities(size)} for good. The cascade cannot be restored afterwards.`, true],
-    ['Restore', `This brings back ${entities(size)}, with the same guids and links. A name that is taken again is left alone.`, false],
+    ['Restore', `This brings back ${entities(size)}, with the same guids and links. A name that is taken again is left alone, with all that went with it.`, false],
   ] : [];
 }

@@ -79,7 +79,8 @@ final class ExplainCommand extends RemoteCommand {
             terminal.print(
                     "Deleted " + Time.show(cascade.time()) + " by " + cascade.user() + ", from " + cascade.source());
             terminal.print("  cascade " + cascade.id() + ": "
-                    + Ascii.toLowerCase(cascade.mode() + ", size " + cascade.size() + ", now " + cascade.state())
+                    + Ascii.toLowerCase(cascade.mode() + ", size " + cascade.size() + ", now "
+                            + cascade.state().inWords())
                     + (cascade.replacedBy() == null ? "" : "; " + cascade.replacedBy() + " was renamed onto its root"));
             delete.path().forEach(hop -> terminal.print((hop.from() == null ? "  " : "  → ") + CascadeTree.label(hop)));
         }

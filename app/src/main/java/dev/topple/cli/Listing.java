@@ -1,6 +1,5 @@
 package dev.topple.cli;
 
-import com.google.common.base.Ascii;
 import dev.topple.api.Address;
 import dev.topple.api.ApiClient;
 import dev.topple.api.CascadeView;
@@ -58,7 +57,7 @@ final class Listing {
                         cascade.id(),
                         Time.show(cascade.time()),
                         cascade.estate(),
-                        Ascii.toLowerCase(cascade.state() + (cascade.mode() == DeleteMode.HARD ? ", hard" : "")),
+                        cascade.state().inWords() + (cascade.mode() == DeleteMode.HARD ? ", hard" : ""),
                         String.valueOf(cascade.size()),
                         cascade.user(),
                         cascade.root().typeName() + " " + cascade.root().qualifiedName()));

@@ -17,7 +17,7 @@ public final class Ownership {
     private Ownership() {}
 
     /** Adds to a set all that its members own. */
-    static void spread(List<Write> writes, Set<Write> members) {
+    public static void spread(List<Write> writes, Set<Write> members) {
         descend(writes, members, (owner, owned) -> members.add(owned));
     }
 

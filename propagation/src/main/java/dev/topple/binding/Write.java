@@ -1,5 +1,9 @@
 package dev.topple.binding;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import dev.topple.model.hook.Draft;
 import dev.topple.model.type.EntityType;
 import java.util.ArrayList;
@@ -51,6 +55,14 @@ public final class Write {
     /** A null clears an attribute. Each reference within a value is a {@link Target}. */
     public Map<String, @Nullable Object> attributes() {
         return attributes;
+    }
+
+    /** As they will be stored. A V1 trait may hold references, which link nothing and are kept as they were sent. */
+    public Map<String, Object> annotations() {
+        Map<String, Object> sent = draft.annotations();
+        return sent.isEmpty()
+                ? sent
+                : ImmutableMap.copyOf(Maps.transformValues(sent, value -> requireNonNull(ValueChecker.plain(value))));
     }
 
     public List<Relation> relations() {

@@ -64,7 +64,12 @@ final class AliasRenamer {
             return;
         }
         Map<String, Object> attributes = tx.graph.body(source.guid()).attributes();
-        Containers.Move move = containers.moveOf(source, type, rename.formerName(), Attributes.text(attributes, NAME));
+        Containers.Move move = containers.moveOf(
+                source,
+                type,
+                Attributes.text(attributes, NAME),
+                rename.formerName(),
+                Attributes.text(rename.formerAttributes(), NAME));
         if (move != null && !rename.late()) {
             containers.follow(source, move, rename.formerName(), rename.moment());
         }

@@ -9,6 +9,7 @@ import dev.topple.graph.Node;
 import dev.topple.graph.Tombstone;
 import dev.topple.history.Cascade;
 import dev.topple.history.CascadeLog;
+import dev.topple.history.LinkedShells;
 import dev.topple.history.Member;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.entity.Deletion;
@@ -24,6 +25,7 @@ final class Burial {
     private final DeleteRequest request;
     private final Plan plan;
     private final CascadeLog log;
+    private final LinkedShells linkedShells;
     private final Tombstone tombstone;
     private final boolean soft;
     private int position;
@@ -34,6 +36,7 @@ final class Burial {
         this.request = request;
         this.plan = plan;
         log = new CascadeLog(tx.state);
+        linkedShells = new LinkedShells(tx.state);
         tombstone = request.tombstone();
         soft = request.mode() == DeleteMode.SOFT;
         position = cascade.size();
@@ -103,6 +106,8 @@ final class Burial {
                 cutFarHalf(node, link);
                 if (!soft) {
                     tx.graph.removeHalf(node.guid(), link.role(), link.other());
+                } else if (!plan.deletes(link.other())) {
+                    linkedShells.add(tx.graph.existing(link.other()), node.guid());
                 }
             }
         }
@@ -141,8 +146,10 @@ final class Burial {
 
     private void keepLostLinks(Node node) {
         for (Link link : tx.fallout.lostBy(node.guid())) {
-            if (tx.graph.node(link.other()) != null) {
+            Node far = tx.graph.node(link.other());
+            if (far != null) {
                 tx.graph.putHalf(node.guid(), link.role(), link.other(), link.stamp());
+                linkedShells.add(far, node.guid());
             }
         }
     }

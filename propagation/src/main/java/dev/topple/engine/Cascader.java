@@ -7,6 +7,7 @@ import dev.topple.graph.Node;
 import dev.topple.graph.Stamp;
 import dev.topple.history.Cascade;
 import dev.topple.history.CascadeLog;
+import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.entity.Guid;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.hook.Reference;
@@ -15,7 +16,8 @@ import dev.topple.rules.DeletePlanner;
 import dev.topple.rules.Plan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Plans deletes, and then carries them out or holds them. */
 final class Cascader {
@@ -34,18 +36,14 @@ final class Cascader {
                 throw e.within("entities[" + targets.size() + "]");
             }
         }
-        List<Node> roots = targets.stream()
-                .map(Lookup.Found::node)
-                .filter(Objects::nonNull)
-                .toList();
-        DeleteRequest request = new DeleteRequest(
-                roots,
-                delete.cascade(),
-                requireNonNullElse(delete.mode(), tx.engine.settings().deleteMode()),
-                tx.moment,
-                null);
+        DeleteMode mode = requireNonNullElse(delete.mode(), tx.engine.settings().deleteMode());
+        List<Node> roots = new ArrayList<>();
+        DeleteRequest request = new DeleteRequest(roots, delete.cascade(), mode, tx.moment, null);
         for (Lookup.Found target : targets) {
-            if (target.node() == null && target.name() != null) {
+            Node root = target.node() == null && delete.cascade() ? standIn(target) : target.node();
+            if (root != null) {
+                roots.add(root);
+            } else if (target.name() != null) {
                 tx.state
                         .names()
                         .put(
@@ -56,23 +54,39 @@ final class Cascader {
         }
         tx.unknownTargets += targets.size() - roots.size();
         if (!roots.isEmpty()) {
-            Plan plan = plan(request);
+            Plan plan = plan(request, Set.of());
             noteSparedRoots(request, plan);
             carryOut(request, plan, true);
         }
     }
 
-    /** Set {@code last} if nothing that could refuse the message comes after. */
-    void run(DeleteRequest request, boolean last) {
+    /** A database that was never seen still takes the tables that are named after it. A shell is the root of that cascade. */
+    private @Nullable Node standIn(Lookup.Found target) {
+        String name = target.name();
+        if (name == null || !planner().wouldTakeChildren(target.typeName(), name, tx.moment)) {
+            return null;
+        }
+        Node made = tx.state.live(target.typeName(), name);
+        return made != null ? made : tx.entities.createStandIn(target.typeName(), name);
+    }
+
+    /**
+     * Plans a delete that follows from an update, and carries it out.
+     *
+     * @param exempt entities that it must leave alone
+     * @param last nothing that could refuse the message comes after
+     */
+    void run(DeleteRequest request, Set<Guid> exempt, boolean last) {
         if (!request.roots().isEmpty()) {
-            carryOut(request, plan(request), last);
+            carryOut(request, plan(request, exempt), last);
         }
     }
 
-    private Plan plan(DeleteRequest request) {
+    private Plan plan(DeleteRequest request, Set<Guid> exempt) {
         // A twin has lost its name already, so it cannot wait.
         int limit = request.replacedBy() == null ? tx.engine.settings().cascadeLimit() : Integer.MAX_VALUE;
-        return planner().plan(request.roots(), request.cascade(), request.moment(), limit);
+        return new DeletePlanner(tx.engine.rules(), tx.state, exempt)
+                .plan(request.roots(), request.cascade(), request.moment(), limit);
     }
 
     private void noteSparedRoots(DeleteRequest request, Plan plan) {
@@ -101,7 +115,8 @@ final class Cascader {
                 Burial.rootOf(root),
                 0,
                 tx.engine.rules().fingerprint(),
-                request.replacedBy());
+                request.replacedBy(),
+                appliedAt());
         if (plan.complete()) {
             cascade = bury(cascade, request, plan, last);
         } else {
@@ -145,7 +160,12 @@ final class Cascader {
             tx.makeIrrevocable();
         }
         new Burial(tx, cascade, request, plan).run();
-        return cascade.grown(plan.size(), tx.engine.rules().fingerprint());
+        return cascade.grown(plan.size(), tx.engine.rules().fingerprint(), appliedAt());
+    }
+
+    /** The engine reads no clock, so the record's receipt stands for the present. */
+    private long appliedAt() {
+        return tx.engine.receivedAt() > 0 ? tx.engine.receivedAt() : tx.cause.time();
     }
 
     private void record(Cascade cascade) {

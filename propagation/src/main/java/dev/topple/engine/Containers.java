@@ -35,7 +35,8 @@ final class Containers {
 
     /** Null unless the new name is a container's, a separator and the entity's own, and the former name was not in there. */
     @Nullable
-    Move moveOf(Node node, EntityType type, String formerName, @Nullable String ownName) {
+    Move moveOf(
+            Node node, EntityType type, @Nullable String ownName, String formerName, @Nullable String formerOwnName) {
         QualifiedName name = QualifiedName.of(node.name());
         int cut = ownName == null ? -1 : name.stem().length() - ownName.length() - 1;
         if (ownName == null
@@ -49,9 +50,20 @@ final class Containers {
         List<End> ends = type.ends().values().stream()
                 .filter(Containers::leadsToContainer)
                 .toList();
-        return !formerName.contains(separator) || container.hasChild(formerName, separator) || ends.isEmpty()
+        return !formerName.contains(separator)
+                        || wasIn(container, separator, formerName, formerOwnName)
+                        || ends.isEmpty()
                 ? null
                 : new Move(ends, container.stem() + container.namespace(), separator);
+    }
+
+    /** The start of a name does not tell: {@code shop.eu.orders} was in {@code shop.eu} if its own name was {@code orders}. */
+    private static boolean wasIn(QualifiedName container, String separator, String name, @Nullable String ownName) {
+        String stem = QualifiedName.of(name).stem();
+        return container.hasChild(name, separator)
+                && (ownName == null
+                        || !stem.endsWith(separator + ownName)
+                        || stem.equals(container.stem() + separator + ownName));
     }
 
     /** Links the entity to its new container, so that dropping the old one cannot take it. */

@@ -14,6 +14,7 @@ import dev.topple.rules.DeleteRules;
 import dev.topple.rules.Plan;
 import dev.topple.storage.StoreException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,14 @@ public final class Engine {
      */
     public @Nullable Node find(Reference reference) {
         return new Lookup(rules.model(), state).toDelete(reference).node();
+    }
+
+    /**
+     * The types that live entities have and the model lacks. No message can name such an entity, and only the rules on its
+     * links still reach it. This reads all the names only if the graph has held a type or kind of link that is now unknown.
+     */
+    public Set<String> typesMissingFromModel() {
+        return StoredTypes.missingFromModel(rules, state);
     }
 
     /** What an operator's delete of the entity would take. Changes nothing. */

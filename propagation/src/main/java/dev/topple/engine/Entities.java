@@ -9,7 +9,9 @@ import dev.topple.graph.Node;
 import dev.topple.graph.Stamp;
 import dev.topple.model.entity.Guid;
 import dev.topple.order.Tombstones;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ final class Entities {
     private static final String CUSTOM_ATTRIBUTES = "customAttributes";
 
     private final Transaction tx;
+    private final List<Node> newShells = new ArrayList<>();
     private int nextOrdinal;
 
     Entities(Transaction tx) {
@@ -48,7 +51,27 @@ final class Entities {
 
     Node createShell(String typeName, String name) {
         tx.shells++;
-        return create(typeName, name, tx.state.names().get(typeName, name), nextOrdinal++, null, true);
+        Node shell = create(typeName, name, tx.state.names().get(typeName, name), nextOrdinal++, null, true);
+        newShells.add(shell);
+        return shell;
+    }
+
+    /** The shells that the message has made so far, as they were then. */
+    List<Node> newShells() {
+        return newShells;
+    }
+
+    /** A shell that is made only to be deleted. It does not count as a holder, so it has no part in the next one's guid. */
+    Node createStandIn(String typeName, String name) {
+        NameEntry entry = tx.state.names().get(typeName, name);
+        Node shell = create(typeName, name, entry, nextOrdinal++, null, true);
+        tx.state
+                .names()
+                .put(
+                        typeName,
+                        name,
+                        new NameEntry(shell.guid(), entry.holders(), entry.tombstone(), entry.lastGrave()));
+        return shell;
     }
 
     /** Gives a new entity its attributes. */

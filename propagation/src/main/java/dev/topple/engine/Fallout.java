@@ -1,6 +1,5 @@
 package dev.topple.engine;
 
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.topple.graph.Link;
 import dev.topple.graph.Node;
@@ -8,14 +7,18 @@ import dev.topple.graph.Tombstone;
 import dev.topple.model.entity.Guid;
 import dev.topple.model.type.End;
 import dev.topple.model.type.EntityType;
+import dev.topple.model.type.Lifecycle;
 import dev.topple.model.type.Role;
 import dev.topple.order.Moment;
+import dev.topple.rules.Keepers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The deletes that follow from an update. They are judged at the end of the message, when all its links are in place. */
 final class Fallout {
@@ -23,6 +26,9 @@ final class Fallout {
     private final Map<Guid, List<Link>> lost = new LinkedHashMap<>();
     /** Managed entities, each with the last delete that took something it would have been kept by. */
     private final Map<Guid, Tombstone> unkept = new LinkedHashMap<>();
+
+    /** The same, for the ends that keep an entity only while it has no link on the first ones. */
+    private final Map<Guid, Tombstone> otherwiseUnkept = new LinkedHashMap<>();
 
     private final Map<Guid, Tombstone> doomed = new LinkedHashMap<>();
     private final Map<Guid, Moment> stranded = new LinkedHashMap<>();
@@ -45,10 +51,12 @@ final class Fallout {
         EntityType type = tx.model.find(node.typeName());
         if (tx.engine.rules().follows(targetType, end.role().opposite(), node.typeName(), deletion.cascade())) {
             doomed(node, deletion);
-        } else if (deletion.cascade()
-                && type != null
-                && type.lifecycle().keptBy().contains(end.role())) {
-            unkept.merge(node.guid(), deletion, Fallout::later);
+        } else if (deletion.cascade() && type != null) {
+            if (type.lifecycle().keptBy().contains(end.role())) {
+                unkept.merge(node.guid(), deletion, Fallout::later);
+            } else if (type.lifecycle().otherwiseKeptBy().contains(end.role())) {
+                otherwiseUnkept.merge(node.guid(), deletion, Fallout::later);
+            }
         }
     }
 
@@ -62,58 +70,82 @@ final class Fallout {
         stranded.put(alias.guid(), moment);
     }
 
-    void delete() {
+    /**
+     * Carries out the deletes.
+     *
+     * @param reported the entities that the message says exist. Only a delete that it is late for may take them.
+     */
+    void delete(Supplier<Set<Guid>> reported) {
         tx.events.settle();
-        Map<DeleteRequest, List<Guid>> requests = new LinkedHashMap<>();
-        BiConsumer<Guid, DeleteRequest> add = (guid, request) ->
-                requests.computeIfAbsent(request, unused -> new ArrayList<>()).add(guid);
         unkept.forEach((guid, deletion) -> {
-            if (hasNoLink(guid, keptBy(guid))) {
+            if (!hasLink(guid, Lifecycle::keptBy)) {
                 doomed.putIfAbsent(guid, deletion);
             }
         });
-        doomed.forEach((guid, deletion) -> add.accept(
-                guid,
-                new DeleteRequest(List.of(), deletion.cascade(), deletion.mode(), tx.moment.asOf(deletion), null)));
-        stranded.forEach((guid, moment) -> add.accept(guid, ownRequest(moment)));
-        lost.forEach((guid, links) -> {
-            if (!doomed.containsKey(guid)
-                    && (lostLast(guid, links, owners(guid)) || lostLast(guid, links, keptBy(guid)))) {
-                add.accept(guid, ownRequest(tx.moment));
+        otherwiseUnkept.forEach((guid, deletion) -> {
+            if (!hasLink(guid, Lifecycle::keptBy) && !hasLink(guid, Lifecycle::otherwiseKeptBy)) {
+                doomed.putIfAbsent(guid, deletion);
             }
         });
+        Map<Guid, Moment> own = new LinkedHashMap<>(stranded);
+        lost.forEach((guid, links) -> {
+            if (!doomed.containsKey(guid) && lostLast(guid, links)) {
+                own.putIfAbsent(guid, tx.moment);
+            }
+        });
+        Set<Guid> exempt = own.isEmpty() ? Set.of() : reported.get();
+        own.keySet().removeIf(exempt::contains);
+
+        Map<DeleteRequest, List<Guid>> late = grouped(
+                doomed,
+                deletion -> new DeleteRequest(
+                        List.of(), deletion.cascade(), deletion.mode(), tx.moment.asOf(deletion), null));
+        Map<DeleteRequest, List<Guid>> present = grouped(
+                own,
+                moment ->
+                        new DeleteRequest(List.of(), true, tx.engine.settings().deleteMode(), moment, null));
+        run(late, Set.of(), present.isEmpty());
+        run(present, exempt, true);
+    }
+
+    /** Entities that go on the same terms go in one cascade. */
+    private static <T> Map<DeleteRequest, List<Guid>> grouped(Map<Guid, T> roots, Function<T, DeleteRequest> terms) {
+        Map<DeleteRequest, List<Guid>> requests = new LinkedHashMap<>();
+        roots.forEach((guid, cause) -> requests.computeIfAbsent(terms.apply(cause), unused -> new ArrayList<>())
+                .add(guid));
+        return requests;
+    }
+
+    private void run(Map<DeleteRequest, List<Guid>> requests, Set<Guid> exempt, boolean last) {
         int left = requests.size();
         for (Map.Entry<DeleteRequest, List<Guid>> request : requests.entrySet()) {
-            tx.cascader.run(request.getKey().from(tx.cascader.live(request.getValue())), --left == 0);
+            tx.cascader.run(request.getKey().from(tx.cascader.live(request.getValue())), exempt, --left == 0 && last);
         }
     }
 
-    private DeleteRequest ownRequest(Moment moment) {
-        return new DeleteRequest(List.of(), true, tx.engine.settings().deleteMode(), moment, null);
+    /** Whether these were the entity's last links to an owner, or the last that kept it. */
+    private boolean lostLast(Guid guid, List<Link> links) {
+        EntityType type = typeOf(guid);
+        if (type == null) {
+            return false;
+        }
+        return lostLast(guid, links, Lists.transform(type.endsWith(End.Trait.OWNED), End::role))
+                || lostLast(guid, links, type.lifecycle().keptBy())
+                || lostLast(guid, links, Keepers.rolesOf(tx.graph, guid, type.lifecycle()));
     }
 
     private boolean lostLast(Guid guid, List<Link> links, List<Role> roles) {
-        return links.stream().anyMatch(link -> roles.contains(link.role())) && hasNoLink(guid, roles);
+        return links.stream().anyMatch(link -> roles.contains(link.role())) && !Keepers.hasLink(tx.graph, guid, roles);
     }
 
-    private boolean hasNoLink(Guid guid, List<Role> roles) {
-        return roles.stream()
-                .noneMatch(role -> Iterators.any(
-                        tx.graph.links(guid, role), link -> !link.other().equals(guid)));
+    private boolean hasLink(Guid guid, Function<Lifecycle, List<Role>> roles) {
+        EntityType type = typeOf(guid);
+        return type != null && Keepers.hasLink(tx.graph, guid, roles.apply(type.lifecycle()));
     }
 
-    private List<Role> owners(Guid guid) {
-        return typeOf(guid)
-                .map(type -> Lists.transform(type.endsWith(End.Trait.OWNED), End::role))
-                .orElse(List.of());
-    }
-
-    private List<Role> keptBy(Guid guid) {
-        return typeOf(guid).map(type -> type.lifecycle().keptBy()).orElse(List.of());
-    }
-
-    private Optional<EntityType> typeOf(Guid guid) {
-        return Optional.ofNullable(tx.graph.node(guid)).map(node -> tx.model.find(node.typeName()));
+    private @Nullable EntityType typeOf(Guid guid) {
+        Node node = tx.graph.node(guid);
+        return node == null ? null : tx.model.find(node.typeName());
     }
 
     private static Tombstone later(Tombstone one, Tombstone other) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Lists;
 import dev.topple.binding.MessageBinder;
 import dev.topple.binding.Relation;
 import dev.topple.engine.Resolver.Resolved;
@@ -45,6 +46,9 @@ final class Linker {
 
     /** Makes the targets all that the entity has under the relation's name. */
     void set(Node node, boolean fresh, Relation relation, List<Resolved> targets) {
+        if (!fresh && targets.isEmpty() && meansUnknown(node, relation)) {
+            return;
+        }
         List<Wanted> wanted = new ArrayList<>(targets.size());
         for (Resolved target : targets) {
             if (target.node() != null) {
@@ -75,6 +79,21 @@ final class Linker {
                 tx.renamer.followed(each.far(), requireNonNull(each.resolved().formerName()), node, rename);
             }
         }
+    }
+
+    /** An empty list of all that keeps a managed entity says nothing: Storm sends one for outputs that it does not know. */
+    private boolean meansUnknown(Node node, Relation relation) {
+        End end = relation.ends().get(0);
+        if (end.is(End.Trait.OWNS) || end.is(End.Trait.SINGLE) || !end.is(End.Trait.RELATIONSHIP)) {
+            return false;
+        }
+        EntityType type = tx.model.find(node.typeName());
+        return type != null && type.lifecycle().keptBy().equals(Lists.transform(relation.ends(), End::role));
+    }
+
+    /** Lets a list on these ends cut the link to {@code far}, though the message has sent that link from the other side. */
+    void disclaim(Guid guid, List<End> ends, Guid far) {
+        ends.forEach(end -> claimed.remove(new Claim(guid, new Half(end.role(), far))));
     }
 
     /** Points a single end somewhere else. */

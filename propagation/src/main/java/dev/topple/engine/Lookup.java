@@ -135,10 +135,15 @@ final class Lookup {
             throw new Refusal(
                     Reason.BAD_REFERENCE, "guid", "a guid that is local to the message names no stored entity.");
         }
-        Guid guid = Guid.parse(reference.guid());
-        return reference.uniqueAttributes().isEmpty() || (guid != null && Ids.isDerived(guid))
+        return reference.uniqueAttributes().isEmpty() || !yieldsToName(reference.guid())
                 ? Found.NOTHING
                 : byAttributes(reference);
+    }
+
+    /** For a guid that no entity has. A producer may have looked it up in Atlas, but one of Topple's means an entity that is gone. */
+    static boolean yieldsToName(@Nullable String text) {
+        Guid guid = Guid.parse(text);
+        return guid == null || !Ids.isDerived(guid);
     }
 
     /** As {@link #target}, but a supertype and a name that fit several entities are refused: a guess could be a wrong delete. */

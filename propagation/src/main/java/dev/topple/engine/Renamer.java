@@ -19,6 +19,7 @@ import dev.topple.model.type.EntityType;
 import dev.topple.order.Moment;
 import dev.topple.order.Tombstones;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,34 @@ final class Renamer {
 
     boolean hasRenamed() {
         return !renames.isEmpty();
+    }
+
+    /**
+     * Whether the new name is held by an entity that one message listed beside this one, under the same owner. These are
+     * two objects, so the rename cannot be true. The metastore's hook sends such a one for "drop a, and retype b".
+     */
+    boolean isOntoSibling(Node node, String newName) {
+        EntityType type = tx.model.find(node.typeName());
+        Node holder = tx.state.live(node.typeName(), newName);
+        if (type == null || holder == null || holder.shell() || haveSameOwnName(node, holder)) {
+            return false;
+        }
+        return !Collections.disjoint(listings(node, type), listings(holder, type));
+    }
+
+    /** Merging two twin tables puts {@code d.t.a} beside {@code d.u.a}, and those are still twins. */
+    private boolean haveSameOwnName(Node one, Node other) {
+        String name = Attributes.text(tx.graph.body(one.guid()).attributes(), "name");
+        return name != null
+                && name.equals(Attributes.text(tx.graph.body(other.guid()).attributes(), "name"));
+    }
+
+    /** Each owner of the entity, with the message that last listed it there. */
+    private Set<Map.Entry<Guid, Stamp>> listings(Node node, EntityType type) {
+        return type.endsWith(End.Trait.OWNED).stream()
+                .flatMap(end -> Streams.stream(tx.graph.links(node.guid(), end.role())))
+                .map(link -> Map.entry(link.other(), link.stamp()))
+                .collect(toSet());
     }
 
     /** A rename that the message asks for. */
@@ -149,7 +178,7 @@ final class Renamer {
         }
         DeleteRequest request = new DeleteRequest(
                 List.of(holder), false, tx.engine.settings().deleteMode(), moment.unconditional(), renamed.guid());
-        tx.cascader.run(request, false);
+        tx.cascader.run(request, Set.of(), false);
     }
 
     private static Stamp newer(Stamp stamp, Moment moment) {

@@ -8,12 +8,14 @@ import dev.topple.binding.Ownership;
 import dev.topple.binding.Target;
 import dev.topple.binding.Write;
 import dev.topple.engine.Lookup.Found;
+import dev.topple.graph.NameEntry;
 import dev.topple.graph.Node;
 import dev.topple.graph.Tombstone;
 import dev.topple.model.entity.Guid;
 import dev.topple.model.hook.Reference;
 import dev.topple.model.hook.Refusal;
 import dev.topple.model.hook.Refusal.Reason;
+import dev.topple.model.type.EntityType;
 import dev.topple.model.wire.JsonObject;
 import dev.topple.order.Tombstones;
 import java.util.BitSet;
@@ -143,7 +145,7 @@ final class Resolver {
                     : Resolved.to(target, byGuid, false);
         }
         if (reference.guid() != null
-                && !(importing && !reference.uniqueAttributes().isEmpty())) {
+                && (reference.uniqueAttributes().isEmpty() || !(importing || Lookup.yieldsToName(reference.guid())))) {
             throw new Refusal(
                     Reason.BAD_REFERENCE,
                     "guid",
@@ -153,7 +155,20 @@ final class Resolver {
         if (found.name() == null) {
             throw new Refusal(Reason.BAD_REFERENCE, "uniqueAttributes", "no entity has them all.");
         }
-        return toName(target, found, found.name(), !ignoreRules.ignoresName(target));
+        return toName(target, orFormerHolder(found, found.name()), found.name(), !ignoreRules.ignoresName(target));
+    }
+
+    /** A late reference by a supertype may mean an entity of a subtype that has been deleted or renamed since. */
+    private Found orFormerHolder(Found found, String name) {
+        EntityType type = found.node() == null && tx.tombstones.mayBeLate() ? tx.model.find(found.typeName()) : null;
+        for (String typeName : type == null ? List.<String>of() : type.family()) {
+            NameEntry entry = tx.state.names().get(typeName, name);
+            Tombstones.Fate fate = entry.tombstone() == null ? null : tx.tombstones.fate(typeName, name, entry);
+            if (fate != null && (fate.deletion() != null || fate.rename() != null)) {
+                return new Found(typeName, name, entry, null);
+            }
+        }
+        return found;
     }
 
     /** A skipped entity is linked to only as far as the graph has it. */

@@ -1,7 +1,10 @@
 package dev.topple.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.topple.binding.IgnoreRules;
 import dev.topple.binding.MessageBinder;
@@ -66,6 +69,9 @@ final class Upsert {
     private void apply(List<Write> all, Found partialTarget) {
         tx.entities.reserveOrdinals(all.size());
         resolver.expect(all.size());
+        if (tx.tombstones.mayBeLate()) {
+            SentLinks.note(all, tx);
+        }
         Set<Write> ignored = ignoreRules.ignored(all);
         List<Write> writes = new ArrayList<>(all.size());
         Found[] found = new Found[all.size()];
@@ -81,11 +87,17 @@ final class Upsert {
         writes.removeIf(resolver::isSkipped);
         tx.lateWrites += all.size() - ignored.size() - writes.size();
 
-        Set<String> names = Sets.newHashSetWithExpectedSize(writes.size());
+        int written = writes.size();
+        Set<String> names = Sets.newHashSetWithExpectedSize(written);
         for (Write write : writes) {
             boolean outdated = !names.add(write.name()) || tx.renamer.hasRenamed();
             Found current = outdated && !write.isPartial() ? locate(write) : found[write.ordinal()];
             if (current.node() != null && current.node().deleted()) {
+                resolver.ignore(write);
+            } else if (current.node() != null
+                    && renames(write, current.node())
+                    && tx.renamer.isOntoSibling(current.node(), requireNonNull(write.name()))) {
+                tx.ignoredRenames++;
                 resolver.ignore(write);
             } else {
                 write(write, current);
@@ -96,8 +108,22 @@ final class Upsert {
         }
         writes.removeIf(resolver::isSkipped);
         link(writes);
+        Set<Write> takenBack = names.size() < written || tx.renamer.hasRenamed()
+                ? new Copies(tx, resolver).settle(writes, this::link)
+                : Set.of();
+        mergeSupertypeShells(writes);
         tx.renamer.renameAliases();
-        tx.fallout.delete();
+        tx.fallout.delete(() -> writes.stream()
+                .filter(write -> !takenBack.contains(write))
+                .map(write -> resolver.nodeOf(write).guid())
+                .collect(toSet()));
+    }
+
+    private void mergeSupertypeShells(List<Write> writes) {
+        SupertypeShells shells = new SupertypeShells(tx);
+        for (Node node : Iterables.concat(Lists.transform(writes, resolver::nodeOf), tx.entities.newShells())) {
+            shells.mergeInto(node.typeName(), node.name());
+        }
     }
 
     private Found locate(Write write) {
@@ -112,7 +138,10 @@ final class Upsert {
             return tx.lookup.of(byGuid);
         }
         Found found = write.name() == null ? Found.NOTHING : tx.lookup.byName(write.type(), write.name());
-        if (found.node() == null && write.realGuid() != null && !importing) {
+        boolean byName = importing
+                || write.realGuid() == null
+                || (write.name() != null && Lookup.yieldsToName(write.realGuid()));
+        if (found.node() == null && !byName) {
             throw new Refusal(
                     Reason.BAD_REFERENCE,
                     write.draft().place() + ".guid",
@@ -144,24 +173,28 @@ final class Upsert {
             Node shell = node;
             node = tx.entities.create(
                     write.type().name(), write.name(), found.entry(), write.ordinal(), imported, false);
-            tx.entities.fill(node, sent, write.draft().annotations());
+            tx.entities.fill(node, sent, write.annotations());
             if (shell != null) {
                 tx.graph.absorb(shell.guid(), node.guid());
             }
         } else {
-            if (write.name() != null && !write.name().equals(node.name())) {
-                node = tx.renamer.rename(node, write.name(), sent, tx.moment);
+            if (renames(write, node)) {
+                node = tx.renamer.rename(node, requireNonNull(write.name()), sent, tx.moment);
             } else if (found.entry().tombstone() != null) {
                 tx.state.names().put(node.typeName(), node.name(), Tombstones.written(found.entry(), tx.moment));
             }
             // After a rename onto a newer twin, the twin's attributes stand.
             if (!tx.moment.isLateFor(node.stamp())) {
-                node = tx.entities.update(node, sent, write.draft().annotations(), write.isPartial());
+                node = tx.entities.update(node, sent, write.annotations(), write.isPartial());
             }
         }
 
         indexOtherUniqueAttributes(write, node);
         resolver.written(write, node, fresh);
+    }
+
+    private static boolean renames(Write write, Node node) {
+        return write.name() != null && !write.name().equals(node.name());
     }
 
     private void indexOtherUniqueAttributes(Write write, Node node) {

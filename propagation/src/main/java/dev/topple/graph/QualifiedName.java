@@ -10,12 +10,13 @@ public record QualifiedName(String stem, String namespace) {
         return at < 0 ? new QualifiedName(name, "") : new QualifiedName(name.substring(0, at), name.substring(at));
     }
 
-    /** {@code db@ns} has {@code db.t@ns}. */
+    /** {@code db@ns} has {@code db.t@ns}. The namespaces must be equal, so {@code db} does not have it. */
     public boolean hasChild(String name, String separator) {
         return name.length() >= stem.length() + separator.length() + namespace.length()
                 && name.startsWith(stem)
                 && name.startsWith(separator, stem.length())
-                && name.endsWith(namespace);
+                && name.endsWith(namespace)
+                && (!namespace.isEmpty() || name.indexOf('@') < 0);
     }
 
     /** The names that have this one as a child, the shortest {@code limit} of them. */

@@ -1,5 +1,6 @@
 package dev.topple.history;
 
+import com.google.common.base.Ascii;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.entity.Deletion;
 import dev.topple.model.entity.Guid;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param size the entities deleted so far
  * @param rules the fingerprint of the rules that made it
  * @param replacedBy set if the root gave its name to this renamed entity
+ * @param deletedAt when Topple last deleted something for it, which a backlog or a hold may put long after its time
  */
 public record Cascade(
         Guid id,
@@ -28,7 +30,8 @@ public record Cascade(
         Deletion.Root root,
         int size,
         String rules,
-        @Nullable Guid replacedBy) {
+        @Nullable Guid replacedBy,
+        long deletedAt) {
     /** What has become of a cascade. These names are part of the stored format. */
     public enum State {
         /** Too large for one transaction. Nothing has been deleted. */
@@ -37,9 +40,16 @@ public record Cascade(
         DISCARDED,
         DELETED,
         RESTORING,
+        /** A restore brought back some of it. The rest can still be restored or purged. */
+        PARTLY_RESTORED,
         RESTORED,
         PURGING,
-        PURGED
+        PURGED;
+
+        /** As in "partly restored". */
+        public String inWords() {
+            return Ascii.toLowerCase(name()).replace('_', ' ');
+        }
     }
 
     public long time() {
@@ -47,10 +57,10 @@ public record Cascade(
     }
 
     public Cascade in(State next) {
-        return new Cascade(id, next, mode, cascade, moment, user, source, root, size, rules, replacedBy);
+        return new Cascade(id, next, mode, cascade, moment, user, source, root, size, rules, replacedBy, deletedAt);
     }
 
-    public Cascade grown(int more, String byRules) {
-        return new Cascade(id, state, mode, cascade, moment, user, source, root, size + more, byRules, replacedBy);
+    public Cascade grown(int more, String byRules, long at) {
+        return new Cascade(id, state, mode, cascade, moment, user, source, root, size + more, byRules, replacedBy, at);
     }
 }

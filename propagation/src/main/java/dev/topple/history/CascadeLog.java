@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * Stores cascades and their members.
  *
  * <pre>
- * CASCADES               inverted id      state | mode | cascade | moment | user | source | root | size | rules | replaced by?
+ * CASCADES               inverted id      state | mode | cascade | moment | user | source | root | size | rules | replaced by? |
+ *                                         deleted at, which release 0.1.0 did not write
  * CASCADE_MEMBERS + id   position         guid | type | name | version | shell | document | rule | via? | from? | depth | grave?
  * HELD_CASCADES          id               nothing
  * HELD_CASCADES + id     root's guid      nothing
@@ -80,24 +81,30 @@ public final class CascadeLog {
                 .text(cascade.root().qualifiedName());
         out.number(cascade.size())
                 .number(symbols.number(cascade.rules()))
-                .optional(cascade.replacedBy(), Encoder::guid);
+                .optional(cascade.replacedBy(), Encoder::guid)
+                .number(cascade.deletedAt());
         rows.put(Space.CASCADES.group(), key(cascade.id()), out.done());
     }
 
     private Cascade read(Guid id, byte[] value) {
         Decoder in = new Decoder(value);
+        Cascade.State state = in.constant(Cascade.State.class);
+        DeleteMode mode = in.constant(DeleteMode.class);
+        boolean cascade = in.flag();
+        Moment moment = new Moment(Stamp.read(in, symbols), in.constant(Moment.Kind.class));
         return new Cascade(
                 id,
-                in.constant(Cascade.State.class),
-                in.constant(DeleteMode.class),
-                in.flag(),
-                new Moment(Stamp.read(in, symbols), in.constant(Moment.Kind.class)),
+                state,
+                mode,
+                cascade,
+                moment,
                 in.text(),
                 new Source(symbol(in), in.count(), in.number()),
                 new Deletion.Root(in.text(), symbol(in), in.text()),
                 in.count(),
                 symbol(in),
-                in.optional(Decoder::guid));
+                in.optional(Decoder::guid),
+                in.position() < value.length ? in.number() : moment.stamp().time());
     }
 
     /** Removes a cascade whose members have been removed. */

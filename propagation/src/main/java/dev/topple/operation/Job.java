@@ -75,8 +75,7 @@ final class Job {
             throw new Rejection("there is no cascade " + id + ".");
         }
         if (!List.of(states).contains(found.state())) {
-            throw new Rejection("the cascade " + id + " is "
-                    + Ascii.toLowerCase(found.state().name()) + ".");
+            throw new Rejection("the cascade " + id + " is " + found.state().inWords() + ".");
         }
         cascade = id;
         return found;

@@ -1,7 +1,5 @@
 package dev.topple.operation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.topple.graph.GraphStore;
@@ -11,8 +9,10 @@ import dev.topple.graph.Node;
 import dev.topple.history.Cascade;
 import dev.topple.history.Cascade.State;
 import dev.topple.history.CascadeLog;
+import dev.topple.history.LinkedShells;
 import dev.topple.history.Member;
 import dev.topple.model.command.Action;
+import dev.topple.model.entity.Guid;
 import dev.topple.operation.CommandResult.Cursor;
 import java.util.Iterator;
 
@@ -25,7 +25,8 @@ final class Purging {
 
     /** The cascade's record stays, and still says why each entity is gone. */
     static boolean purge(Action.Purge purge, Job job) {
-        Cascade cascade = job.cascadeIn(purge.cascade(), State.DELETED, State.RESTORED, State.PURGING, State.PURGED);
+        Cascade cascade =
+                job.cascadeIn(purge.cascade(), State.DELETED, State.PARTLY_RESTORED, State.PURGING, State.PURGED);
         job.count("purged", 0);
         job.tx.makeIrrevocable();
         boolean done = purgeMembers(cascade, job, false);
@@ -33,16 +34,27 @@ final class Purging {
         return done;
     }
 
-    /** The records of these cascades go too. */
+    /**
+     * Purges what Topple deleted before a time, and removes the records of those cascades. Ids sort by the time that a
+     * message stated, so it looks at the older ones, and at those that a wrong clock has put in the future.
+     */
     static boolean purgeBefore(Action.PurgeBefore purge, Job job) {
         job.count("purged", 0);
         job.tx.makeIrrevocable();
-        for (Iterator<Cascade> cascades =
-                        job.log.newestFirst(requireNonNullElse(job.cursor.guid(), CascadeLog.idAt(purge.before())));
-                cascades.hasNext(); ) {
+        Guid recent = CascadeLog.idAt(purge.before());
+        Guid future = CascadeLog.idAt(job.command.time() + 1);
+        Iterator<Cascade> cascades = job.log.newestFirst(job.cursor.guid());
+        while (cascades.hasNext()) {
             Cascade cascade = cascades.next();
+            if (cascade.id().compareTo(recent) > 0 && cascade.id().compareTo(future) < 0) {
+                cascades = job.log.newestFirst(recent);
+                continue;
+            }
             job.cursor = new Cursor(0, cascade.id(), 0);
-            if (IN_USE.contains(cascade.state())) {
+            if (IN_USE.contains(cascade.state()) || cascade.deletedAt() >= purge.before()) {
+                if (!job.proceeds()) {
+                    return false;
+                }
                 continue;
             }
             if (!purgeMembers(cascade, job, true)) {
@@ -57,6 +69,7 @@ final class Purging {
 
     private static boolean purgeMembers(Cascade cascade, Job job, boolean forget) {
         GraphStore graph = job.state.graph();
+        LinkedShells linkedShells = new LinkedShells(job.state);
         for (Iterator<Member> members = job.log.members(cascade.id(), job.cursor.position()); members.hasNext(); ) {
             Member member = members.next();
             if (!job.proceeds()) {
@@ -65,8 +78,10 @@ final class Purging {
             }
             Node node = member.buried(graph);
             if (node != null) {
-                graph.links(node.guid())
-                        .forEachRemaining(link -> graph.removeHalf(node.guid(), link.role(), link.other()));
+                graph.links(node.guid()).forEachRemaining(link -> {
+                    graph.removeHalf(node.guid(), link.role(), link.other());
+                    linkedShells.remove(link.other(), node.guid());
+                });
                 graph.remove(node.guid());
                 job.count("purged", 1);
             }

@@ -39,8 +39,13 @@ final class Republishing {
         job.tx.makeIrrevocable();
         for (Iterator<Cascade> cascades = job.log.newestFirst(job.cursor.guid()); cascades.hasNext(); ) {
             Cascade cascade = cascades.next();
-            if (cascade.time() < deletes.since()) {
-                break;
+            // A drop that was held, or came late, has its events long after its time, so the order of ids is no help.
+            if (Math.max(cascade.time(), cascade.deletedAt()) < deletes.since()) {
+                if (!job.proceeds()) {
+                    job.cursor = new Cursor(0, cascade.id(), 0);
+                    return false;
+                }
+                continue;
             }
             for (Iterator<Member> members = job.log.members(
                             cascade.id(), cascade.id().equals(job.cursor.guid()) ? job.cursor.position() : 0);

@@ -1,149 +1,100 @@
 package dev.topple.operation;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Streams;
-import dev.topple.graph.GraphStore;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.topple.graph.Grave;
-import dev.topple.graph.Link;
-import dev.topple.graph.NameEntry;
 import dev.topple.graph.Node;
 import dev.topple.history.Cascade;
 import dev.topple.history.Cascade.State;
 import dev.topple.history.Member;
 import dev.topple.model.command.Action;
 import dev.topple.model.entity.DeleteMode;
-import dev.topple.model.entity.EntityEvent;
-import dev.topple.model.type.End;
-import dev.topple.model.type.EntityType;
-import dev.topple.model.type.Role;
 import dev.topple.operation.CommandResult.Cursor;
-import dev.topple.rules.DeleteRules;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Brings back what a cascade took, parents first, under the same guids and with the same links. */
+/**
+ * Brings back what a cascade took, parents first, under the same guids and with the same links.
+ *
+ * <p>If it has to skip something, it goes through the members a second time, and only then reports what is left: a
+ * process that went with a skipped table can return with another output that comes after it. The cursor's position
+ * counts the members that are done, from the last.
+ *
+ * <p>The cascade ends as restored only if nothing was skipped. If nothing came back, it stays as it was.
+ */
 final class Restoring {
+    private static final int FIRST_PASS = 1;
+    private static final int FIRST_PASS_HAS_SKIPPED = 2;
+    private static final int SECOND_PASS = 3;
+    private static final int SECOND_PASS_HAS_SKIPPED = 4;
+
+    static final Cursor START = new Cursor(FIRST_PASS, null, 0);
+    static final ImmutableSet<State> UNFINISHED =
+            Sets.immutableEnumSet(State.DELETED, State.RESTORING, State.PARTLY_RESTORED);
+
     private final Job job;
-    private final GraphStore graph;
-    private final DeleteRules rules;
+    private int phase;
 
     Restoring(Job job) {
         this.job = job;
-        graph = job.state.graph();
-        rules = job.tx.engine().rules();
+        phase = Math.max(FIRST_PASS, job.cursor.phase());
     }
 
+    /** Release 0.1.0 marked a cascade as restored whatever it had skipped, so only its members can tell. */
     boolean restore(Action.Restore restore) {
-        Cascade cascade = job.cascadeIn(restore.cascade(), State.DELETED, State.RESTORING, State.RESTORED);
+        Cascade cascade =
+                job.cascadeIn(restore.cascade(), State.DELETED, State.RESTORING, State.PARTLY_RESTORED, State.RESTORED);
         if (cascade.mode() == DeleteMode.HARD) {
             throw new Job.Rejection("the cascade " + cascade.id() + " was a hard delete.");
         }
         job.count("restored", 0);
         job.tx.makeIrrevocable();
-        return cascade.state() == State.RESTORED || restore(cascade);
+        return restore(cascade);
     }
 
-    /** True once the cascade is back. The cursor's position counts the members that are done, from the last. */
+    /** True once all that can come back is back. */
     boolean restore(Cascade cascade) {
-        int done = job.cursor.position();
-        for (; done < cascade.size() && job.proceeds(); done++) {
+        Revival revival = new Revival(job, cascade.id());
+        State state = cascade.state();
+        for (int done = job.cursor.position(); done < cascade.size(); ) {
+            if (!job.proceeds()) {
+                job.cursor = new Cursor(phase, null, done);
+                job.log.put(cascade.in(state));
+                return false;
+            }
             Member member = job.log.member(new Grave(cascade.id(), cascade.size() - 1 - done));
-            Node node = member == null ? null : member.buried(graph);
-            if (member != null && node != null) {
-                restore(node, new Grave(cascade.id(), member.position()));
+            if (member != null && restore(member, revival)) {
+                state = State.RESTORING;
+            }
+            if (++done == cascade.size() && phase == FIRST_PASS_HAS_SKIPPED) {
+                phase = SECOND_PASS;
+                done = 0;
             }
         }
-        boolean finished = done == cascade.size();
-        job.cursor = new Cursor(job.cursor.phase(), job.cursor.guid(), finished ? 0 : done);
-        job.log.put(cascade.in(finished ? State.RESTORED : State.RESTORING));
-        return finished;
+        if (phase == SECOND_PASS_HAS_SKIPPED) {
+            job.log.put(cascade.in(state == State.DELETED ? State.DELETED : State.PARTLY_RESTORED));
+        } else if (state == State.RESTORED) {
+            throw new Job.Rejection(
+                    "the cascade " + cascade.id() + " is restored already, and nothing of it is left to bring back.");
+        } else {
+            job.log.put(cascade.in(State.RESTORED));
+        }
+        return true;
     }
 
-    private void restore(Node dead, Grave grave) {
-        NameEntry entry = job.state.names().get(dead.typeName(), dead.name());
-        Node holder = entry.holder() == null ? null : graph.existing(entry.holder());
-        if (holder != null && dead.shell()) {
-            return;
+    /** True if the member came back just now. */
+    private boolean restore(Member member, Revival revival) {
+        Node dead = member.buried(job.state.graph());
+        if (dead == null || revival.isSupersededShell(dead)) {
+            return false;
         }
-        if (holder != null && !holder.shell()) {
-            job.note("skipped", dead.typeName() + " " + dead.name() + ": the name is taken again.");
-            return;
+        String obstacle = revival.obstacle(dead, member);
+        if (obstacle == null) {
+            revival.revive(dead, member);
+        } else if (phase < SECOND_PASS) {
+            phase = FIRST_PASS_HAS_SKIPPED;
+        } else {
+            phase = SECOND_PASS_HAS_SKIPPED;
+            job.note("skipped", Revival.label(dead) + ": " + obstacle);
         }
-        if (lacksOwner(dead, grave)) {
-            job.note(
-                    "skipped",
-                    dead.typeName() + " " + dead.name() + ": its owner is not live, or has another in its place.");
-            return;
-        }
-        Node node = dead.changed(dead.name(), dead.shell(), dead.shell() ? dead.stamp() : job.tx.stamp());
-        graph.putNode(node);
-        job.state
-                .names()
-                .put(node.typeName(), node.name(), entry.heldBy(node.guid()).withTombstone(null));
-        List<Link> kept = ImmutableList.copyOf(graph.links(node.guid()));
-        kept.forEach(link -> graph.removeHalf(node.guid(), link.role(), link.other()));
-        // A shell only stood in for it, for references that came since.
-        if (holder != null) {
-            graph.absorb(holder.guid(), node.guid());
-        }
-        kept.forEach(link -> relink(node, link));
-        if (!node.shell()) {
-            job.count("restored", 1);
-            job.tx.emit(EntityEvent.Operation.ENTITY_CREATE, node.guid(), node.version(), graph.entity(node), null);
-        }
-    }
-
-    private boolean lacksOwner(Node node, Grave grave) {
-        EntityType type = rules.model().find(node.typeName());
-        List<Link> owners = type == null
-                ? List.of()
-                : type.endsWith(End.Trait.OWNED).stream()
-                        .flatMap(end -> Streams.stream(graph.links(node.guid(), end.role())))
-                        .toList();
-        return !owners.isEmpty()
-                && owners.stream().noneMatch(link -> {
-                    Node owner = graph.node(link.other());
-                    return owner != null
-                            && (owner.deleted()
-                                    ? isYetToReturn(owner, grave)
-                                    : hasRoom(owner, link.role().opposite()));
-                });
-    }
-
-    /** Where ownership runs in a circle, something has to come back before its owner. */
-    private boolean isYetToReturn(Node owner, Grave current) {
-        NameEntry entry = job.state.names().get(owner.typeName(), owner.name());
-        Grave grave = entry.lastGrave();
-        return entry.holder() == null
-                && grave != null
-                && grave.cascade().equals(current.cascade())
-                && grave.position() <= current.position();
-    }
-
-    private void relink(Node node, Link link) {
-        Node far = graph.node(link.other());
-        Node live = far != null && far.deleted() ? successor(far, link, node) : far;
-        if (live != null
-                && hasRoom(node, link.role())
-                && hasRoom(live, link.role().opposite())) {
-            graph.connect(node.guid(), link.role(), live.guid(), job.tx.stamp());
-        } else if (live == null && far != null) {
-            // The link waits with the far end, and returns when that does.
-            graph.putHalf(far.guid(), link.role().opposite(), node.guid(), link.stamp());
-        }
-    }
-
-    /** A table whose database was created anew belongs in the new one, or dropping that would not take it. */
-    private @Nullable Node successor(Node dead, Link link, Node node) {
-        boolean contains = rules.follows(dead.typeName(), link.role().opposite(), node.typeName(), true)
-                && !rules.follows(dead.typeName(), link.role().opposite(), node.typeName(), false);
-        return contains ? job.state.live(dead.typeName(), dead.name()) : null;
-    }
-
-    private boolean hasRoom(Node node, Role role) {
-        EntityType type = rules.model().find(node.typeName());
-        return type == null
-                || !type.has(role, End.Trait.SINGLE)
-                || !graph.links(node.guid(), role).hasNext();
+        return obstacle == null;
     }
 }

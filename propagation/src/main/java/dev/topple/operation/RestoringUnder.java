@@ -2,18 +2,18 @@ package dev.topple.operation;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Streams;
-import dev.topple.graph.GraphStore;
+import dev.topple.graph.NameEntry;
 import dev.topple.graph.Node;
 import dev.topple.history.Cascade;
 import dev.topple.history.Cascade.State;
+import dev.topple.history.CascadeLog;
+import dev.topple.history.Member;
 import dev.topple.model.command.Action;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.entity.Deletion;
 import dev.topple.model.entity.Guid;
-import dev.topple.model.type.End;
-import dev.topple.model.type.EntityType;
 import dev.topple.model.type.Spelling;
+import dev.topple.operation.Ancestry.Name;
 import dev.topple.operation.CommandResult.Cursor;
 import dev.topple.rules.DeleteRules;
 import dev.topple.storage.Decoder;
@@ -26,8 +26,8 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Undoes every cascade since a time that began at or under one entity: Hive drops a database as one delete for each
@@ -36,14 +36,15 @@ import java.util.Set;
  * <pre>COMMAND_QUEUES + command id    inverted sequence | cascade id</pre>
  */
 final class RestoringUnder {
-    private static final int RESTORING = 1;
-    private static final int MAX_ANCESTORS = 1000;
+    /** The cursor's first phase. The others are those of {@link Restoring}. */
+    private static final int QUEUEING = 0;
 
-    private record Name(String typeName, String name) {}
+    private static final int MAX_ANCESTORS = 1000;
 
     private final Job job;
     private final Action.RestoreUnder under;
     private final DeleteRules rules;
+    private final Ancestry ancestry;
     private final Rows rows;
     private final byte[] queue;
 
@@ -51,6 +52,7 @@ final class RestoringUnder {
         this.job = job;
         this.under = under;
         rules = job.tx.engine().rules();
+        ancestry = new Ancestry(rules, job.state.graph());
         rows = job.state.rows();
         queue = Space.COMMAND_QUEUES.key(16).guid(job.command.id()).done();
     }
@@ -66,20 +68,21 @@ final class RestoringUnder {
         job.count("cascades", 0);
         job.count("restored", 0);
         job.tx.makeIrrevocable();
-        return (job.cursor.phase() == RESTORING || enqueue()) && restoreQueued();
+        return (job.cursor.phase() != QUEUEING || enqueue()) && restoreQueued();
     }
 
     private boolean enqueue() {
         for (Iterator<Cascade> cascades = job.log.newestFirst(job.cursor.guid()); cascades.hasNext(); ) {
             Cascade cascade = cascades.next();
-            if (cascade.time() < under.since()) {
+            if (cascade.id().compareTo(CascadeLog.idAt(under.since())) < 0) {
                 break;
             }
             if (!job.proceeds()) {
-                job.cursor = new Cursor(0, cascade.id(), 0);
+                job.cursor = new Cursor(QUEUEING, cascade.id(), 0);
                 return false;
             }
-            if (cascade.state() == State.DELETED
+            if (cascade.time() >= under.since()
+                    && (cascade.state() == State.DELETED || cascade.state() == State.PARTLY_RESTORED)
                     && cascade.mode() == DeleteMode.SOFT
                     && cascade.replacedBy() == null
                     && isUnder(cascade.root())) {
@@ -92,7 +95,7 @@ final class RestoringUnder {
                         Rows.ALL);
             }
         }
-        job.cursor = new Cursor(RESTORING, null, 0);
+        job.cursor = Restoring.START;
         return true;
     }
 
@@ -100,13 +103,13 @@ final class RestoringUnder {
         for (Iterator<Row> queued = rows.scan(queue, Rows.ALL); queued.hasNext(); ) {
             Row row = queued.next();
             Cascade cascade = job.log.get(new Decoder(row.key(), 8).guid());
-            if (cascade != null && (cascade.state() == State.DELETED || cascade.state() == State.RESTORING)) {
+            if (cascade != null && Restoring.UNFINISHED.contains(cascade.state())) {
                 if (!new Restoring(job).restore(cascade)) {
                     return false;
                 }
                 job.count("cascades", 1);
             }
-            job.cursor = new Cursor(RESTORING, null, 0);
+            job.cursor = Restoring.START;
             rows.remove(queue, row.key());
         }
         return true;
@@ -114,37 +117,46 @@ final class RestoringUnder {
 
     /** Climbs from a root to all whose delete would have taken it: by the links that it had, and by its name. */
     private boolean isUnder(Deletion.Root root) {
-        GraphStore graph = job.state.graph();
-        Node first = graph.node(requireNonNull(Guid.parse(root.guid())));
+        Node first = job.state.graph().node(requireNonNull(Guid.parse(root.guid())));
         Deque<Node> nodes = new ArrayDeque<>(first == null ? List.of() : List.of(first));
         Set<Guid> seen = new HashSet<>();
+        Set<Name> seenNames = new HashSet<>();
         while (!nodes.isEmpty() && seen.size() < MAX_ANCESTORS) {
             Node node = nodes.poll();
-            EntityType type = rules.model().find(node.typeName());
-            if (isOrIsNamedAfterTarget(new Name(node.typeName(), node.name()), new HashSet<>())) {
+            if (isTarget(new Name(node.typeName(), node.name()))
+                    || ancestry.namedParents(node).anyMatch(name -> isOrIsNamedAfterTarget(name, seenNames))) {
                 return true;
             }
-            for (End end : type == null ? List.<End>of() : type.ends().values()) {
-                if (rules.follows(end.farType(), end.role().opposite(), node.typeName(), true)) {
-                    Streams.stream(graph.links(node.guid(), end.role()))
-                            .filter(link -> seen.add(link.other()))
-                            .map(link -> graph.node(link.other()))
-                            .filter(Objects::nonNull)
-                            .forEach(nodes::add);
-                }
-            }
+            ancestry.linkedParents(node).stream()
+                    .flatMap(List::stream)
+                    .filter(parent -> seen.add(parent.guid()))
+                    .forEach(nodes::add);
         }
         return false;
     }
 
+    /** Where the graph has the entity behind a name, its links say what it may be named after. */
     private boolean isOrIsNamedAfterTarget(Name name, Set<Name> seen) {
-        if (rules.model().isA(name.typeName(), under.typeName()) && name.name().equals(under.qualifiedName())) {
+        if (isTarget(name)) {
             return true;
         }
-        return seen.add(name)
-                && rules.parentTypes(name.typeName()).stream()
-                        .anyMatch(parent -> parent.namesFor(name.name()).stream()
-                                .anyMatch(parentName ->
-                                        isOrIsNamedAfterTarget(new Name(parent.typeName(), parentName), seen)));
+        if (!seen.add(name)) {
+            return false;
+        }
+        Node node = lastHolder(name);
+        return (node == null ? ancestry.namedParents(name) : ancestry.namedParents(node))
+                .anyMatch(parent -> isOrIsNamedAfterTarget(parent, seen));
+    }
+
+    private @Nullable Node lastHolder(Name name) {
+        NameEntry entry = job.state.names().get(name.typeName(), name.name());
+        Member deleted = entry.lastGrave() == null ? null : job.log.member(entry.lastGrave());
+        Guid guid = entry.holder() == null && deleted != null ? deleted.guid() : entry.holder();
+        return guid == null ? null : job.state.graph().node(guid);
+    }
+
+    private boolean isTarget(Name name) {
+        return rules.model().isA(name.typeName(), under.typeName())
+                && name.name().equals(under.qualifiedName());
     }
 }

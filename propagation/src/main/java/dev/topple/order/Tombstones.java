@@ -1,34 +1,28 @@
 package dev.topple.order;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.topple.graph.Clock;
 import dev.topple.graph.GraphState;
 import dev.topple.graph.NameEntry;
-import dev.topple.graph.QualifiedName;
 import dev.topple.graph.Stamp;
 import dev.topple.graph.TimeBound;
 import dev.topple.graph.Tombstone;
+import dev.topple.model.type.Role;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and leaves tombstones for one message. They outlive the re-creation of a name, and expire by event time. */
 public final class Tombstones {
-    /** A name's parents are looked for at this many separators, which no real name comes near. */
-    private static final int MAX_PARENTS = 16;
-
-    /** Says that entities of {@code typeName} take their children by name. */
-    public record ParentType(String typeName, String separator) {
-        /** The names that a parent of this child could have. */
-        public List<String> namesFor(String childName) {
-            return QualifiedName.of(childName).parents(separator, MAX_PARENTS);
-        }
-    }
-
     /**
      * What a link to a name comes to, once the renames and deletes that it is older than have been played.
      *
@@ -42,12 +36,15 @@ public final class Tombstones {
             @Nullable Tombstone rename,
             @Nullable Tombstone deletion) {}
 
+    private record SentLink(Role role, String farType, String farName) {}
+
     private final GraphState state;
     private final Duration age;
     private final Function<String, List<ParentType>> parentTypes;
     private final Moment moment;
     private final boolean mayBeLate;
     private final Map<List<String>, Optional<Tombstone>> byParents = new HashMap<>();
+    private final ListMultimap<String, SentLink> sentLinks = ArrayListMultimap.create(0, 2);
 
     public Tombstones(GraphState state, Duration age, Function<String, List<ParentType>> parentTypes, Moment moment) {
         this.state = state;
@@ -57,9 +54,21 @@ public final class Tombstones {
         this.mayBeLate = moment.stamp().time() < state.clock().newestTombstone();
     }
 
+    /** False if no tombstone is newer than the message. */
+    public boolean mayBeLate() {
+        return mayBeLate;
+    }
+
+    /** Notes a link that the message gives an entity, since that may say whose child it is. Call it before anything is asked. */
+    public void noteLink(String typeName, String name, Role role, String farType, String farName) {
+        if (!name.equals(farName) && !parentTypes.apply(typeName).isEmpty()) {
+            sentLinks.put(name, new SentLink(role, farType, farName));
+        }
+    }
+
     /** The tombstone that makes a write to this name late: its own, or that of a parent by name. */
     public @Nullable Tombstone against(String typeName, String name, NameEntry entry) {
-        Tombstone own = earliest(entry, tombstone -> moment.isLateFor(tombstone.stamp()));
+        Tombstone own = own(entry);
         if (own != null) {
             return own;
         }
@@ -128,21 +137,50 @@ public final class Tombstones {
             return null;
         }
         for (ParentType parent : parentTypes.apply(typeName)) {
-            for (String parentName : parent.namesFor(name)) {
-                List<String> key = List.of(parent.typeName(), parentName);
-                Optional<Tombstone> found = byParents.get(key);
-                if (found == null) {
-                    found = Optional.ofNullable(against(
-                                    parent.typeName(), parentName, state.names().get(parent.typeName(), parentName)))
-                            .filter(Tombstone::cascade);
-                    byParents.put(key, found);
-                }
-                if (found.isPresent()) {
-                    return found.get();
+            List<String> names = parent.namesFor(name, linkedParents(parent, name));
+            for (String parentName : names) {
+                Tombstone found = ofParent(parent.typeName(), parentName);
+                if (found != null && mayHaveExisted(parent.typeName(), parentName, names)) {
+                    return found;
                 }
             }
         }
         return null;
+    }
+
+    private Set<String> linkedParents(ParentType parent, String name) {
+        return sentLinks.get(name).stream()
+                .filter(link -> parent.parentRoles().contains(link.role())
+                        && parent.peers().contains(link.farType()))
+                .map(SentLink::farName)
+                .collect(toSet());
+    }
+
+    private @Nullable Tombstone ofParent(String typeName, String name) {
+        List<String> key = List.of(typeName, name);
+        Optional<Tombstone> found = byParents.get(key);
+        if (found == null) {
+            found = Optional.ofNullable(against(typeName, name, state.names().get(typeName, name)))
+                    .filter(Tombstone::cascade);
+            byParents.put(key, found);
+        }
+        return found.orElse(null);
+    }
+
+    /**
+     * A parent that no delete has reached is only a guess from the child's name, and a live one is the better guess: the
+     * column {@code shop.eu.orders.x} is of the live table {@code shop.eu.orders}, and not of a table {@code eu} in the
+     * dropped database {@code shop}.
+     */
+    private boolean mayHaveExisted(String typeName, String name, List<String> candidates) {
+        return own(state.names().get(typeName, name)) != null
+                || candidates.stream()
+                        .allMatch(candidate ->
+                                state.names().get(typeName, candidate).holder() == null);
+    }
+
+    private @Nullable Tombstone own(NameEntry entry) {
+        return earliest(entry, tombstone -> moment.isLateFor(tombstone.stamp()));
     }
 
     /** A strict order, so that a chain of renames always ends. */

@@ -2,6 +2,7 @@ package dev.topple.rules;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterators;
 import dev.topple.graph.GraphState;
 import dev.topple.graph.Node;
 import dev.topple.model.entity.Guid;
@@ -23,10 +24,26 @@ import org.jspecify.annotations.Nullable;
 public final class DeletePlanner {
     private final DeleteRules rules;
     private final GraphState state;
+    private final Set<Guid> exempt;
 
     public DeletePlanner(DeleteRules rules, GraphState state) {
+        this(rules, state, Set.of());
+    }
+
+    /** A planner whose walks stop short of the {@code exempt} entities. */
+    public DeletePlanner(DeleteRules rules, GraphState state, Set<Guid> exempt) {
         this.rules = rules;
         this.state = state;
+        this.exempt = exempt;
+    }
+
+    /** Whether a delete would take something by name, if an entity held this name, which none does. */
+    public boolean wouldTakeChildren(String typeName, String name, Moment moment) {
+        Node absent = new Node(new Guid(0, 0), typeName, name, true, false, moment.stamp(), 0);
+        Walk walk = new Walk(state, moment, true);
+        return rules.of(typeName).stream()
+                .anyMatch(rule -> rule instanceof ChildRule
+                        && Iterators.any(rule.reach(absent, walk), child -> !walk.spares(child)));
     }
 
     /** The whole delete set, unless that reaches more than {@code limit} entities. */
@@ -51,7 +68,7 @@ public final class DeletePlanner {
             Node next = visit == null ? nextRoots.next() : visit.next(walk);
             if (next == null) {
                 walk.close(path.pop().step);
-            } else if (!walk.hasReached(next.guid())) {
+            } else if (!walk.hasReached(next.guid()) && !exempt.contains(next.guid())) {
                 Step step = visit == null || rootGuids.contains(next.guid())
                         ? new Step(next.guid(), null, null, next, 0, walk.spares(next), null)
                         : new Step(

@@ -16,6 +16,14 @@ public interface DeleteRule {
     /** The type of what it deletes. */
     String targetType();
 
+    /** Goes into the rules' fingerprint. Raise it whenever a change of the code changes what this kind of rule deletes. */
+    int revision();
+
+    /** Tells apart, in the fingerprint, rules that agree in all the above. */
+    default String condition() {
+        return "";
+    }
+
     /** What goes with {@code deleted}. It is read lazily, while the walk goes on. */
     Iterator<Node> reach(Node deleted, Walk walk);
 

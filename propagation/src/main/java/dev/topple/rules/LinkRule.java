@@ -14,7 +14,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** The four rules that delete whatever stands at the far end of a link. They differ in where they are declared. */
-record LinkRule(String name, String via, Role role, String targetType, Set<String> farTypes) implements DeleteRule {
+record LinkRule(String name, End end, String targetType, Set<String> farTypes, Model model) implements DeleteRule {
     private static final String OWNED = "owned";
 
     static Stream<DeleteRule> owned(EntityType type, Model model) {
@@ -48,21 +48,33 @@ record LinkRule(String name, String via, Role role, String targetType, Set<Strin
                     ? Stream.empty()
                     : Stream.of(new LinkRule(
                             name,
-                            end.role().kind(),
-                            end.role(),
+                            end,
                             DeleteRules.mostGeneral(far),
-                            far.stream().map(EntityType::name).collect(ImmutableSet.toImmutableSet())));
+                            far.stream().map(EntityType::name).collect(ImmutableSet.toImmutableSet()),
+                            model));
         });
     }
 
     @Override
+    public String via() {
+        return end.role().kind();
+    }
+
+    @Override
+    public int revision() {
+        return 2;
+    }
+
+    @Override
     public Iterator<Node> reach(Node deleted, Walk walk) {
-        return Iterators.filter(walk.linked(deleted, role), far -> farTypes.contains(far.typeName()));
+        return Iterators.filter(
+                walk.linked(deleted, end.role()),
+                far -> farTypes.contains(DeleteRules.typeAt(end, far, model).name()));
     }
 
     @Override
     public boolean follows(Role linkRole, EntityType far) {
-        return role.equals(linkRole) && farTypes.contains(far.name());
+        return end.role().equals(linkRole) && farTypes.contains(far.name());
     }
 
     @Override

@@ -41,6 +41,11 @@ record ProcessorRule(DeleteProcessor processor, String via, Model model) impleme
     }
 
     @Override
+    public int revision() {
+        return 1;
+    }
+
+    @Override
     public Iterator<Node> reach(Node deleted, Walk walk) {
         if (walk.spares(deleted)) {
             return Collections.emptyIterator();

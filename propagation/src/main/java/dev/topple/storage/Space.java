@@ -13,6 +13,8 @@ public enum Space {
     CASCADES('C'),
     CASCADE_MEMBERS('M'),
     HELD_CASCADES('H'),
+    /** The shells that soft-deleted entities still link to. */
+    LINKED_SHELLS('G'),
     COMMAND_RESULTS('R'),
     /** What a command in progress has still to do. */
     COMMAND_QUEUES('Q'),

@@ -138,10 +138,11 @@ class RenameTest {
 
     @Test
     void theTwinsDeleteComesBeforeTheRenameSoAnIndexByNameEndsRight() {
-        catalog.send(Hive.table("d.t", "a", "b")).send(Hive.renameColumn("d.t", "a", "b"));
+        catalog.send(Hive.table("d.u", "a"))
+                .send(Hive.renameTable("d.t", "d.u", List.of("a")).get(0));
 
         assertThat(catalog.events)
-                .filteredOn(event -> event.entity().qualifiedName().equals("d.t.b@primary"))
+                .filteredOn(event -> event.entity().qualifiedName().equals("d.u.a@primary"))
                 .extracting(EntityEvent::operation)
                 .containsExactly(EntityEvent.Operation.ENTITY_DELETE, EntityEvent.Operation.ENTITY_UPDATE);
     }
@@ -186,5 +187,26 @@ class RenameTest {
 
         assertThat(catalog.neighbours("d.u@primary")).contains("d.u.b@primary", "d@primary");
         assertThat(catalog.send(Hive.dropDatabase("d")).deleted()).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void twoColumnsThatStoodSideBySideAreNoTwins() {
+        catalog.send(Hive.table("d.t", "a", "b"), Trino.table("d.t", "a", "b"));
+        Guid retyped = catalog.node("d.t.b@primary").guid();
+
+        assertThat(catalog.send(Hive.renameColumn("d.t", "a", "b")).events).isEmpty();
+        assertThat(catalog.outcome().ignoredRenames()).isOne();
+        assertThat(catalog.send(Hive.table("d.t", "b")).deleted()).containsExactly("lake.d.t.a@trino", "d.t.a@primary");
+        assertThat(catalog.node("d.t.b@primary").guid()).isEqualTo(retyped);
+    }
+
+    @Test
+    void theColumnsOfTwinTablesAreTwinsThoughTheTablesWereMergedFirst() {
+        List<HookMessage> rename = Hive.renameTable("d.t", "d.u", List.of("a"));
+
+        catalog.send(Hive.table("d.u", "a"), rename.get(2)).send(rename.get(0));
+
+        assertThat(catalog.deletionOf("d.u.a@primary").replacedBy())
+                .isEqualTo(catalog.node("d.u.a@primary").guid());
     }
 }

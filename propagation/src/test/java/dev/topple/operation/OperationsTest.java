@@ -83,7 +83,7 @@ class OperationsTest {
     }
 
     @Test
-    void aNameThatIsTakenAgainIsReportedAndLeftAloneWithWhatItOwned() {
+    void aNameThatIsTakenAgainIsReportedAndLeftAloneWithWhatWentWithIt() {
         Guid cascade = catalog.send(Hive.dropDatabase("d")).lastCascade();
         Node recreated =
                 catalog.send(Hive.database("d"), Hive.table("d.t", "a")).node("d.t@primary");
@@ -92,8 +92,7 @@ class OperationsTest {
 
         assertThat(result.notes()).contains("hive_table d.t@primary: the name is taken again.");
         assertThat(catalog.node("d.t@primary")).isEqualTo(recreated);
-        assertThat(catalog.live()).doesNotContain("d.t.b@primary");
-        assertThat(catalog.neighbours("d.u@primary")).contains("d@primary");
+        assertThat(catalog.live()).doesNotContain("d.t.b@primary", "d.u@primary");
     }
 
     @Test

@@ -49,7 +49,7 @@ class TidyingTest {
     }
 
     @Property(tries = 50, seed = "5")
-    void changesNoEventButForItsGuids(@ForAll long seed) {
+    void changesNoEventOfACompleteEntityButForItsGuids(@ForAll long seed) {
         Catalog tidied = Catalog.shipped().at(1, "hive", Hive.dropTable("d0.t0"));
         Catalog untouched = Catalog.shipped().at(1, "hive", Hive.dropTable("d0.t0"));
         Random random = new Random(seed);
@@ -115,6 +115,7 @@ class TidyingTest {
 
     private static List<String> changes(Catalog catalog) {
         return catalog.events.stream()
+                .filter(event -> !event.entity().incomplete())
                 .map(event -> event.operation() + " " + event.entity().qualifiedName())
                 .toList();
     }

@@ -35,7 +35,7 @@ import net.jqwik.api.Property;
 
 /** Compares the planner, under all six rules, with a fixpoint that knows nothing of walks. */
 class DeletePlannerPropertyTest {
-    private static final ImmutableList<String> TYPES = ImmutableList.of("plain", "part", "loose", "kept");
+    private static final ImmutableList<String> TYPES = ImmutableList.of("plain", "part", "loose", "kept", "job");
     private static final ImmutableList<String> ENDS =
             ImmutableList.of("parts", "mirrors", "within", "peers", "keepers");
 
@@ -47,24 +47,27 @@ class DeletePlannerPropertyTest {
                   {'name': 'peers', 'typeName': 'array<thing>', 'isOptional': true},
                   {'name': 'keepers', 'typeName': 'array<thing>', 'isOptional': true}]},
                {'name': 'plain', 'superTypes': ['thing'], 'associationRules': [{'type': 'DeleteCascadeRule', 'name': 'parts', 'targetType': 'part'}]},
-               {'name': 'part', 'superTypes': ['thing']}, {'name': 'loose', 'superTypes': ['thing']}, {'name': 'kept', 'superTypes': ['thing']}],
+               {'name': 'part', 'superTypes': ['thing']}, {'name': 'loose', 'superTypes': ['thing']}, {'name': 'kept', 'superTypes': ['thing']},
+               {'name': 'job', 'superTypes': ['thing']}],
              'relationshipDefs': [{'name': 'mirroring',
                'endDef1': {'type': 'thing', 'name': 'sources', 'cardinality': 'SET'},
                'endDef2': {'type': 'thing', 'name': 'mirrors', 'cardinality': 'SET', 'propagateDelete': true}}]}
             """;
 
-    private static final Supplier<DeleteRules> RULES = Suppliers.memoize(() -> Catalog.rules(
-            Path.of("target"),
-            MODEL,
-            "{'action': 'ADD_CHILD_RULE', 'typeName': 'part', 'params': {'childType': 'thing', 'separator': '/'}}",
-            "{'action': 'SET_MANAGED', 'typeName': 'loose'}",
-            "{'action': 'SET_MANAGED', 'typeName': 'kept', 'params': {'keptBy': ['keepers']}}"));
+    private static final Supplier<DeleteRules> RULES = Suppliers.memoize(
+            () -> Catalog.rules(
+                    Path.of("target"),
+                    MODEL,
+                    "{'action': 'ADD_CHILD_RULE', 'typeName': 'part', 'params': {'childType': 'thing', 'separator': '/'}}",
+                    "{'action': 'SET_MANAGED', 'typeName': 'loose'}",
+                    "{'action': 'SET_MANAGED', 'typeName': 'kept', 'params': {'keptBy': ['keepers']}}",
+                    "{'action': 'SET_MANAGED', 'typeName': 'job', 'params': {'keptBy': ['keepers'], 'otherwiseKeptBy': ['peers']}}"));
 
     private record Thing(String type, String name) {}
 
     private record Edge(Thing from, String end, Thing to) {}
 
-    @Property(tries = 400, seed = "11")
+    @Property(tries = 1000, seed = "11")
     void deletesWhatTheRulesReachInOneMessageOrInMany(@ForAll long seed) {
         Random random = new Random(seed);
         List<Thing> things = new ArrayList<>();
@@ -129,22 +132,32 @@ class DeletePlannerPropertyTest {
                 .toList();
         List<Thing> keepers = switch (thing.type()) {
             case "loose" -> neighbours;
-            case "kept" ->
-                out.stream()
-                        .filter(edge -> edge.end().equals("keepers"))
-                        .map(Edge::to)
-                        .toList();
+            case "kept" -> along("keepers", out);
+            case "job" -> along("keepers", out).isEmpty() ? along("peers", out) : along("keepers", out);
             default -> List.of();
         };
+        List<Thing> linkedParents = Stream.concat(
+                        along("within", out).stream(),
+                        in.stream().filter(edge -> edge.end().equals("parts")).map(Edge::from))
+                .filter(parent -> parent.type().equals("part"))
+                .toList();
         return in.stream()
                         .anyMatch(edge -> Set.of("parts", "mirrors").contains(edge.end()) && gone.contains(edge.from()))
                 || out.stream().anyMatch(edge -> edge.end().equals("within") && gone.contains(edge.to()))
                 || (thing.type().equals("part")
                         && neighbours.stream().anyMatch(other -> other.type().equals("plain") && gone.contains(other)))
                 || gone.stream()
-                        .anyMatch(other ->
-                                other.type().equals("part") && thing.name().startsWith(other.name() + "/"))
+                        .anyMatch(other -> other.type().equals("part")
+                                && thing.name().startsWith(other.name() + "/")
+                                && linkedParents.stream().allMatch(other::equals))
                 || (!keepers.isEmpty() && gone.containsAll(keepers));
+    }
+
+    private static List<Thing> along(String end, List<Edge> edges) {
+        return edges.stream()
+                .filter(edge -> edge.end().equals(end))
+                .map(Edge::to)
+                .toList();
     }
 
     private static void assertEachFollowsWhatItLedTo(List<EntityEvent> events) {

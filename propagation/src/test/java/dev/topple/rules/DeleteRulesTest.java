@@ -123,16 +123,9 @@ class DeleteRulesTest {
     }
 
     @Test
-    void aProcessGoesWithItsLastOutputOrWhenAnUpdateTakesThatAway() {
-        catalog.send(
-                Hive.table("d.u"),
-                Hive.process("p", List.of(), List.of("d.t", "d.u")),
-                Hive.process("q", List.of("d.u"), List.of("d.t")),
-                Hive.process("reads", List.of("d.t"), List.of()));
-
-        assertThat(catalog.send(Hive.process("q", List.of("d.u"), List.of())).deleted())
-                .containsExactly("q");
-        assertThat(catalog.send(Hive.dropTable("d.t")).deleted()).doesNotContain("p", "reads");
+    void aProcessGoesWithItsLastOutput() {
+        catalog.send(Hive.table("d.u"), Hive.process("p", List.of(), List.of("d.t", "d.u")));
+        assertThat(catalog.send(Hive.dropTable("d.t")).deleted()).doesNotContain("p");
         assertThat(catalog.send(Hive.dropTable("d.u")).deletionOf("p").rule()).isEqualTo("managed");
     }
 

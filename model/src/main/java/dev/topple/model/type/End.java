@@ -25,6 +25,8 @@ public record End(
         SINGLE,
         OWNS,
         OWNED,
+        /** The far end is the relationship's container, as a database is for its tables. */
+        CONTAINED,
         PROPAGATES_DELETE,
         PROPAGATES_RENAME,
         INVERSE_COMPOSITE
@@ -32,5 +34,10 @@ public record End(
 
     public boolean is(Trait trait) {
         return traits.contains(trait);
+    }
+
+    /** Whether a link on this end says what the entity belongs to: its owner or its container. */
+    public boolean leadsToParent() {
+        return is(Trait.OWNED) || is(Trait.CONTAINED) || is(Trait.INVERSE_COMPOSITE);
     }
 }

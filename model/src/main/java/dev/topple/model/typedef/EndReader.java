@@ -79,15 +79,22 @@ final class EndReader {
         Fields.list(near, "propagateAttributes")
                 .forEach(pair -> renamed.put(Fields.text(pair, "source"), Fields.text(pair, "target")));
         Set<Trait> traits = traits(Map.of(
-                Trait.RELATIONSHIP, true,
-                Trait.SINGLE, Fields.oneOf(near, "cardinality", IS_SINGLE, true),
-                Trait.OWNS, owns(near, composition),
-                Trait.OWNED, owns(far, composition),
-                Trait.PROPAGATES_DELETE, Fields.flag(near, "propagateDelete"),
-                Trait.PROPAGATES_RENAME, Fields.flag(near, "propagateRename"),
+                Trait.RELATIONSHIP,
+                true,
+                Trait.SINGLE,
+                Fields.oneOf(near, "cardinality", IS_SINGLE, true),
+                Trait.OWNS,
+                owns(near, composition),
+                Trait.OWNED,
+                owns(far, composition),
+                Trait.CONTAINED,
+                Fields.flag(far, "isContainer"),
+                Trait.PROPAGATES_DELETE,
+                Fields.flag(near, "propagateDelete"),
+                Trait.PROPAGATES_RENAME,
+                Fields.flag(near, "propagateRename"),
                 Trait.INVERSE_COMPOSITE,
-                        Fields.flag(near, "isInverseComposite")
-                                || either(legacy, null, Attribute.Trait.INVERSE_COMPOSITE)));
+                Fields.flag(near, "isInverseComposite") || either(legacy, null, Attribute.Trait.INVERSE_COMPOSITE)));
         return new End(
                 new Role(relationship.name(), first),
                 Fields.text(near, "name"),

@@ -184,6 +184,7 @@ final class ModelCompiler {
         Set<Lifecycle.Cascade> cascades = new LinkedHashSet<>();
         Set<Lifecycle.Children> children = new LinkedHashSet<>();
         List<Role> keptBy = List.of();
+        List<Role> otherwiseKeptBy = List.of();
         for (Definition ancestor : lineage) {
             for (JsonNode rule : Fields.list(ancestor.json(), "associationRules")) {
                 if (!Fields.text(rule, "type").equals("DeleteCascadeRule")) {
@@ -197,14 +198,20 @@ final class ModelCompiler {
                 children.add(new Lifecycle.Children(entityName(rule, "childType"), Fields.text(rule, "separator")));
             }
             if (ancestor.json().hasNonNull("managed")) {
-                List<String> names = Fields.texts(ancestor.json().get("managed"), "keptBy");
-                Stream<End> keeping = names.isEmpty()
-                        ? ends.stream()
-                        : names.stream().flatMap(name -> referencesNamed(ends, name).stream());
-                keptBy = keeping.map(End::role).toList();
+                JsonNode managed = ancestor.json().get("managed");
+                List<Role> named = rolesNamed(ends, Fields.texts(managed, "keptBy"));
+                keptBy = named.isEmpty() ? ends.stream().map(End::role).toList() : named;
+                otherwiseKeptBy = rolesNamed(ends, Fields.texts(managed, "otherwiseKeptBy"));
             }
         }
-        return new Lifecycle(List.copyOf(cascades), List.copyOf(children), keptBy);
+        return new Lifecycle(List.copyOf(cascades), List.copyOf(children), keptBy, otherwiseKeptBy);
+    }
+
+    private static List<Role> rolesNamed(Collection<End> ends, List<String> names) {
+        return names.stream()
+                .flatMap(name -> referencesNamed(ends, name).stream())
+                .map(End::role)
+                .toList();
     }
 
     private String entityName(JsonNode rule, String field) {

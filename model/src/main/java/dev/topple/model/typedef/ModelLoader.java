@@ -11,6 +11,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.Resources;
+import dev.topple.model.type.EntityType;
+import dev.topple.model.type.Model;
 import dev.topple.model.wire.JsonValues;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,6 +48,11 @@ public final class ModelLoader {
     public static LoadedModel load(List<Path> modelFolders, List<Path> patchFolders) {
         ModelLoader loader = new ModelLoader();
         BUILT_IN.forEach(loader::addBuiltIn);
+        List<String> namedTypes = loader.definitions.all(Category.ENTITY).stream()
+                .map(Definition::name)
+                .filter(name -> loader.definitions.lineage(name).stream()
+                        .anyMatch(ancestor -> ancestor.name().equals("Referenceable")))
+                .toList();
         for (Path folder : modelFolders) {
             entries(folder).stream()
                     .filter(entry -> Files.isDirectory(entry) && !entry.endsWith("patches"))
@@ -60,10 +67,25 @@ public final class ModelLoader {
                 }
             }
         }
-        return new LoadedModel(
-                new ModelCompiler(loader.definitions).compile(),
-                loader.definitions.all(),
-                List.copyOf(loader.outcomes));
+        Model model = new ModelCompiler(loader.definitions).compile();
+        requireNames(model, namedTypes);
+        return new LoadedModel(model, loader.definitions.all(), List.copyOf(loader.outcomes));
+    }
+
+    /** Hooks name these types' entities by qualified name. Without it, each message would make a new one, and no drop would find any. */
+    private static void requireNames(Model model, List<String> namedTypes) {
+        List<String> nameless = namedTypes.stream()
+                .filter(name -> {
+                    EntityType type = model.find(name);
+                    return type == null || !EntityType.QUALIFIED_NAME.equals(type.nameAttribute());
+                })
+                .toList();
+        if (!nameless.isEmpty()) {
+            throw new ModelException(
+                    "Cannot load the models: they take the unique attribute 'qualifiedName' away from "
+                            + String.join(", ", nameless)
+                            + ". Leave out the definition or patch that replaces such a type or its supertype, or give that 'Referenceable' as a supertype.");
+        }
     }
 
     private void addBuiltIn(String name) {

@@ -32,7 +32,8 @@ final class Patcher {
             "superTypes");
 
     /** The optional ones, whose absence no action would notice. */
-    private static final ImmutableList<String> PARAMETERS = ImmutableList.of("keptBy", "propagateAttributes");
+    private static final ImmutableList<String> PARAMETERS =
+            ImmutableList.of("keptBy", "otherwiseKeptBy", "propagateAttributes");
 
     private final Definitions definitions;
 

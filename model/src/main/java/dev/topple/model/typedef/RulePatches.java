@@ -1,7 +1,6 @@
 package dev.topple.model.typedef;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
@@ -64,14 +63,25 @@ final class RulePatches {
 
     static void managed(Edit edit) {
         Definition target = edit.target(Category.ENTITY);
-        JsonNode params = edit.params("keptBy");
-        ArrayNode keptBy = target.json().putObject("managed").putArray("keptBy");
-        for (String name : params.path("keptBy").isTextual()
-                ? List.of(Fields.text(params, "keptBy"))
-                : Fields.texts(params, "keptBy")) {
-            edit.definitions().requireMember(target.name(), name);
-            keptBy.add(name);
+        JsonNode params = edit.params("keptBy", "otherwiseKeptBy");
+        List<String> keptBy = memberNames(edit, target, params, "keptBy");
+        List<String> otherwise = memberNames(edit, target, params, "otherwiseKeptBy");
+        if (keptBy.isEmpty() && !otherwise.isEmpty()) {
+            throw new ModelException("'otherwiseKeptBy' needs 'keptBy', without which any link keeps the entity.");
         }
+        ObjectNode managed = target.json().putObject("managed");
+        keptBy.forEach(managed.putArray("keptBy")::add);
+        if (!otherwise.isEmpty()) {
+            otherwise.forEach(managed.putArray("otherwiseKeptBy")::add);
+        }
+    }
+
+    /** A parameter that gives one attribute or end of the type, or a list of them. */
+    private static List<String> memberNames(Edit edit, Definition target, JsonNode params, String field) {
+        List<String> names =
+                params.path(field).isTextual() ? List.of(Fields.text(params, field)) : Fields.texts(params, field);
+        names.forEach(name -> edit.definitions().requireMember(target.name(), name));
+        return names;
     }
 
     private static ObjectNode end(Edit edit, JsonNode params) {

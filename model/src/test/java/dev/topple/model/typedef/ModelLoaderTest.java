@@ -29,7 +29,7 @@ class ModelLoaderTest {
         assertThat(ModelLoader.load(List.of(), List.of()).model().entityTypes().values())
                 .isNotEmpty()
                 .allSatisfy(type -> {
-                    assertThat(type.lifecycle()).isEqualTo(new Lifecycle(List.of(), List.of(), List.of()));
+                    assertThat(type.lifecycle()).isEqualTo(new Lifecycle(List.of(), List.of(), List.of(), List.of()));
                     assertThat(type.ends().values())
                             .flatExtracting(End::traits)
                             .doesNotContain(
@@ -112,6 +112,7 @@ class ModelLoaderTest {
             'action': 'SET_PROPAGATE_DELETE', 'typeName': 'hive_table', 'params': {'endDefToken': 'endDef1'} | not of the relationshipDefs
             'action': 'SET_MANAGED', 'typeName': 'Process', 'params': {'keptby': ['outputs']} | Did you mean 'keptBy'?
             'action': 'SET_MANAGED', 'typeName': 'Process', 'keptBy': ['outputs'] | belongs under 'params'
+            'action': 'SET_MANAGED', 'typeName': 'Process', 'params': {'otherwiseKeptBy': ['inputs']} | needs 'keptBy'
             'action': 'SET_MANAGED', 'typeName': 'Process', 'param': {'keptBy': ['outputs']} | Did you mean 'params'?
             'action': 'SET_MANAGED', 'typeName': 'Process', 'params': {'keptBy': ['output']} | Did you mean 'outputs'?
             'action': 'SET_INVERSE_COMPOSITE', 'typeName': 'box', 'attributeName': 'size' | holds no reference
@@ -159,5 +160,14 @@ class ModelLoaderTest {
     private void write(String file, String json) throws IOException {
         MoreFiles.createParentDirectories(folder.resolve(file));
         Files.writeString(folder.resolve(file), json.replace('\'', '"'));
+    }
+
+    @Test
+    void aModelThatTakesTheNameAwayFromABuiltInTypeIsRefused() throws IOException {
+        write("old/asset.json", "{'entityDefs': [{'name': 'Asset', 'superTypes': []}]}");
+
+        assertThatThrownBy(() -> ModelLoader.load(List.of(folder.resolve("old")), List.of()))
+                .isInstanceOf(ModelException.class)
+                .hasMessageContainingAll("hive_db", "qualifiedName", "Referenceable");
     }
 }

@@ -1,0 +1,109 @@
+package dev.topple.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.topple.Catalog;
+import dev.topple.fixtures.Hive;
+import dev.topple.fixtures.Messages;
+import dev.topple.model.entity.DeleteMode;
+import dev.topple.model.hook.HookMessage;
+import dev.topple.model.hook.Reference;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** References that name an entity by a supertype or with a guid that Atlas gave it, or that stand where no link can. */
+class LooseReferencesTest {
+    private static final String ATLAS_GUID = "0b7e7a52-3c1f-4d55-9d0e-5c1b7f1e2a11";
+    private static final HookMessage WRITES_DATA_SET = Messages.upsert(
+            Messages.entity("Process", "p", "name", "p", "outputs", List.of(Messages.ref("DataSet", "d.t@primary"))));
+
+    private final Catalog catalog = Catalog.shipped().send(Hive.database("d"));
+
+    static Stream<List<HookMessage>> waysToArrive() {
+        return Stream.of(
+                List.of(Hive.table("d.t")),
+                List.of(Hive.process("q", List.of("d.t"), List.of("d.u"))),
+                List.of(
+                        Hive.table("d.old"),
+                        Messages.update("hive_table", "d.old@primary", "qualifiedName", "d.t@primary")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("waysToArrive")
+    void aShellOfASupertypeBecomesTheTableThatArrivesUnderItsName(List<HookMessage> arrival) {
+        catalog.send(WRITES_DATA_SET).send(arrival);
+
+        assertThat(catalog.state.live("DataSet", "d.t@primary")).isNull();
+        assertThat(catalog.send(Hive.dropTable("d.t")).deleted()).contains("p");
+    }
+
+    @Test
+    void aShellStaysIfItsLinksDoNotFitWhatArrives() {
+        catalog.send(Messages.upsert(Messages.entity(
+                "trino_table", "lake.d.t@trino", "name", "t", "hive_table", Messages.ref("DataSet", "d.t@primary"))));
+
+        catalog.send(Messages.upsert(Messages.entity("hdfs_path", "d.t@primary", "name", "t", "path", "/t")));
+
+        assertThat(catalog.state.live("DataSet", "d.t@primary")).isNotNull();
+    }
+
+    @Test
+    void aLateReferenceByASupertypeFindsThatTheTableWasDropped() {
+        long before = catalog.send(Hive.table("d.t")).now() + 1;
+
+        assertThat(catalog.send(Hive.dropTable("d.t"))
+                        .at(before, "late", WRITES_DATA_SET)
+                        .deleted())
+                .containsExactly("p");
+        assertThat(catalog.shells()).isEmpty();
+    }
+
+    @Test
+    void aGuidOfAtlasYieldsToTheNameBesideIt() {
+        Reference database = new Reference(ATLAS_GUID, "hive_db", Map.of("qualifiedName", "d@primary"), null);
+
+        catalog.send(Messages.upsert(Messages.draft(
+                "hive_table",
+                ATLAS_GUID.replace('0', '1'),
+                Messages.map("qualifiedName", "d.t@primary", "name", "t"),
+                Messages.map("db", database))));
+
+        assertThat(catalog.neighbours("d.t@primary")).containsExactly("d@primary");
+    }
+
+    @Test
+    void aGuidThatToppleGaveOutMeansThatEntityAndNoOther() {
+        String gone = catalog.node("d@primary").guid().toString();
+        catalog.send(new HookMessage.Delete(Hive.dropDatabase("d").targets(), true, DeleteMode.HARD));
+
+        assertThat(catalog.refusal(Messages.upsert(Messages.draft(
+                        "hive_db",
+                        gone,
+                        Messages.map("qualifiedName", "d@primary", "name", "d", "clusterName", "x"),
+                        Messages.map()))))
+                .startsWith("BAD_REFERENCE");
+        assertThat(catalog.refusal(Messages.upsert(Messages.entity(
+                        "hive_table",
+                        "d.t@primary",
+                        "name",
+                        "t",
+                        "db",
+                        new Reference(gone, "hive_db", Map.of("qualifiedName", "d@primary"), null)))))
+                .startsWith("BAD_REFERENCE");
+    }
+
+    @Test
+    void aReferenceInATraitIsKeptAsItWasSentAndLinksNothing() {
+        catalog.record("""
+                {'type': 'ENTITY_CREATE', 'entities': [{'typeName': 'hive_table', 'values': {'qualifiedName': 'x', 'name': 'x'},
+                  'traitNames': ['P'], 'traits': {'P': {'typeName': 'P', 'values': {'by': {'jsonClass': '$_Id', 'id': '-7'}}}}}]}
+                """);
+
+        assertThat(catalog.events.get(0).entity().annotations().toString()).contains("by={guid=-7");
+        assertThat(catalog.neighbours("x")).isEmpty();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.topple.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.topple.Catalog;
+import dev.topple.fixtures.Hive;
+import dev.topple.fixtures.Messages;
+import dev.topple.fixtures.Trino;
+import dev.topple.model.hook.Draft;
+import dev.topple.model.hook.HookMessage;
+import dev.topple.model.hook.Reference;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a message says exists, it does not delete. Where it says two things of one entity, the later one holds. */
+class ReportedEntitiesTest {
+    private final Catalog catalog = Catalog.shipped().send(Hive.database("d"));
+
+    private static HookMessage.Upsert with(HookMessage.Upsert message, Draft last) {
+        return new HookMessage.Upsert(
+                Stream.concat(message.entities().stream(), Stream.of(last)).toList(), message.referred());
+    }
+
+    @Test
+    void aColumnThatIsReportedWithNoTableStays() {
+        catalog.send(Hive.table("d.t", "a"));
+
+        catalog.send(Messages.upsert(Messages.draft(
+                "hive_column",
+                "-1",
+                Messages.map("qualifiedName", "d.t.a@primary", "name", "a", "type", "int"),
+                Messages.map("table", null))));
+
+        assertThat(catalog.live()).contains("d.t.a@primary");
+    }
+
+    @Test
+    void theCascadeOfADroppedColumnStopsAtWhatTheSameMessageReports() {
+        catalog.send(Hive.table("d.t", "a"), Trino.table("d.t", "a"));
+
+        catalog.send(with(
+                Hive.table("d.t"),
+                Messages.entity("trino_column", "lake.d.t.a@trino", "name", "a", "data_type", "int")));
+
+        assertThat(catalog.deleted()).containsExactly("d.t.a@primary");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,true", "true,false", "false,true", "false,false"})
+    void ofTwoCopiesOfATableTheLaterOneSaysWhichColumnsItHas(boolean stored, boolean namesRelationship) {
+        if (stored) {
+            catalog.send(Hive.table("d.t", "a", "b"));
+        }
+        HookMessage.Upsert first = Hive.table("d.t", "a", "b");
+        if (!namesRelationship) {
+            first.referred()
+                    .values()
+                    .forEach(child -> child.relationships()
+                            .put(
+                                    "table",
+                                    Reference.byGuid(first.entities().get(0).guid())));
+        }
+
+        catalog.send(with(
+                first,
+                Messages.entity(
+                        "hive_table",
+                        "d.t@primary",
+                        "name",
+                        "t",
+                        "columns",
+                        List.of(Messages.ref("hive_column", "d.t.a@primary")))));
+
+        assertThat(catalog.deleted()).containsExactly("d.t.b@primary");
+        assertThat(catalog.neighbours("d.t@primary"))
+                .containsExactly("d.t.a@primary", "d.t@primary_storage", "d@primary");
+    }
+}
