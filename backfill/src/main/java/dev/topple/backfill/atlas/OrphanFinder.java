@@ -5,6 +5,7 @@ import com.google.common.collect.ListMultimap;
 import dev.topple.model.type.End;
 import dev.topple.model.type.End.Trait;
 import dev.topple.model.type.EntityType;
+import dev.topple.model.type.Lifecycle;
 import dev.topple.model.type.Model;
 import dev.topple.model.wire.JsonObject;
 import java.util.ArrayDeque;
@@ -42,7 +43,7 @@ final class OrphanFinder {
         } else if (type != null) {
             Predicate<JsonObject> targetDeleted = link -> ExportedEntity.isDeleted(link, "entityStatus");
             Predicate<JsonObject> lost = targetDeleted.or(link -> ExportedEntity.isDeleted(link, "relationshipStatus"));
-            depend(entry, links(root, type, end -> type.lifecycle().keptBy().contains(end.role())), lost);
+            depend(entry, keepers(root, type), lost);
             depend(entry, links(root, type, end -> end.is(Trait.OWNED)), lost);
             for (End end : type.ends().values()) {
                 EntityType far = model.find(end.farType());
@@ -90,6 +91,15 @@ final class OrphanFinder {
         if (!links.isEmpty() && dependency.guids().isEmpty()) {
             going.add(entry);
         }
+    }
+
+    /** The links that keep a managed entity: a process's outputs, or its inputs if it never had an output. */
+    private static List<JsonObject> keepers(ExportedEntity entity, EntityType type) {
+        Lifecycle lifecycle = type.lifecycle();
+        List<JsonObject> first = links(entity, type, end -> lifecycle.keptBy().contains(end.role()));
+        return first.isEmpty()
+                ? links(entity, type, end -> lifecycle.otherwiseKeptBy().contains(end.role()))
+                : first;
     }
 
     private static List<JsonObject> links(ExportedEntity entity, EntityType type, Predicate<End> chosen) {

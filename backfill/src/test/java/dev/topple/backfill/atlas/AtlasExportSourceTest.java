@@ -148,6 +148,18 @@ class AtlasExportSourceTest {
     }
 
     @Test
+    void skipsAProcessWithNoOutputsOnlyOnceItsInputsAreAllDeleted() throws IOException {
+        entries.put("p", """
+                {'entity': {'typeName': 'hive_process', 'guid': 'p', 'attributes': {'qualifiedName': 'load@cm'},
+                  'relationshipAttributes': {'inputs': [{'guid': 't', 'typeName': 'hive_table'}], 'outputs': []}}}
+                """);
+        assertThat(Reading.of(source()).subjects()).contains("load@cm");
+
+        entries.put("t", TABLE.replace("'status': 'ACTIVE'", "'status': 'DELETED'"));
+        assertThat(Reading.of(source()).subjects()).containsExactly("shop@cm");
+    }
+
+    @Test
     void givesANullMandatoryAttributeAnEmptyValue() throws IOException {
         entries.put("db", DATABASE.replace("'clusterName': 'cm'", "'clusterName': null"));
 
