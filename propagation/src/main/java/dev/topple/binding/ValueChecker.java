@@ -58,7 +58,7 @@ final class ValueChecker {
                                     && choices.ordinals().contains(ordinal)),
                     "one of " + choices.values(),
                     value);
-            return value;
+            return plain(value);
         }
         if (type instanceof DataType.ReferenceTo) {
             Target target = references.bind(field, value);

@@ -62,6 +62,7 @@ record ChildRule(String targetType, String separator, Map<String, ParentType> by
         return separator;
     }
 
+    /** The second revision needs equal namespaces, and yields to a link to another parent. */
     @Override
     public int revision() {
         return 2;

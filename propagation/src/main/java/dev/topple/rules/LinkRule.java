@@ -60,6 +60,7 @@ record LinkRule(String name, End end, String targetType, Set<String> farTypes, M
         return end.role().kind();
     }
 
+    /** The second revision also takes entities whose type has left the model. */
     @Override
     public int revision() {
         return 2;

@@ -38,6 +38,7 @@ record ManagedRule(End end, String targetType, String condition, Model model) im
         return end.role().kind();
     }
 
+    /** The second revision spares what a message reports, and knows {@code otherwiseKeptBy}. */
     @Override
     public int revision() {
         return 2;

@@ -106,4 +106,14 @@ class LooseReferencesTest {
         assertThat(catalog.events.get(0).entity().annotations().toString()).contains("by={guid=-7");
         assertThat(catalog.neighbours("x")).isEmpty();
     }
+
+    @Test
+    void aReferenceBesideAnEnumsValueIsKeptAsItWasSent() {
+        catalog.record("""
+                {'type': 'ENTITY_CREATE', 'entities': [{'typeName': 'hive_db', 'values': {'qualifiedName': 'x', 'name': 'x',
+                  'clusterName': 'c', 'ownerType': {'value': 'USER', 'by': {'jsonClass': '$_Id', 'id': '-7'}}}}]}
+                """);
+
+        assertThat(catalog.attributes("x").toString()).contains("by={guid=-7");
+    }
 }
