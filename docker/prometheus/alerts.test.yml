@@ -47,3 +47,14 @@ tests:
       - {expr: *firing, eval_time: 1m, exp_samples: [{labels: '{alertname="ToppleCascadeHeld"}', value: 1}]}
       - {expr: *firing, eval_time: 2m, exp_samples: [{labels: '{alertname="ToppleRecordsLost"}', value: 1}]}
       - {expr: *firing, eval_time: 3m, exp_samples: []}
+
+  - name: a stall counts after two minutes, and any other alert of Topple's after fifteen
+    interval: 1m
+    input_series:
+      - {series: 'topple_stalled_seconds{job="topple", instance="a"}', values: 0 60 120 180 0x20}
+      - {series: 'topple_alerts{job="topple", instance="b"}', values: 0 1x23}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 2m, exp_samples: []}
+      - {expr: *firing, eval_time: 3m, exp_samples: [{labels: '{alertname="ToppleStalled", instance="a"}', value: 1}]}
+      - {expr: *firing, eval_time: 15m, exp_samples: []}
+      - {expr: *firing, eval_time: 16m, exp_samples: [{labels: '{alertname="ToppleNeedsAnOperator", instance="b"}', value: 1}]}

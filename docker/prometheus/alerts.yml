@@ -39,3 +39,17 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: Hook records expired unread. Run 'topple alerts'.
+
+      - alert: ToppleStalled
+        expr: topple_stalled_seconds > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Input waits, and nothing is committed. Run 'topple alerts' for the cause.
+
+      - alert: ToppleNeedsAnOperator
+        expr: topple_alerts > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: An alert stands, such as that of a lost or unsafe topic. Run 'topple alerts'.

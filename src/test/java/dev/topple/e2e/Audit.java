@@ -51,6 +51,11 @@ final class Audit {
         return audit.outputsAreThoseOfTheJournal();
     }
 
+    /** For a deployment whose input cannot be read. */
+    static void assertOutputsAreThoseOfTheJournal(Deployment topple) {
+        assertThat(new Audit(topple).outputsAreThoseOfTheJournal()).isPositive();
+    }
+
     private void journalHoldsEachInputOnce() {
         Map<String, List<Long>> sent = new TreeMap<>();
         Map<String, List<Long>> journalled = new TreeMap<>();
@@ -129,7 +134,7 @@ final class Audit {
         boolean letter = headers != null && headers.iterator().hasNext();
         return Hashing.murmur3_128()
                 .newHasher()
-                .putBytes(value)
+                .putBytes(value == null ? new byte[0] : value)
                 .putString(
                         letter
                                 ? JournalHeaders.read(headers, 0, null, null)
@@ -142,8 +147,8 @@ final class Audit {
 
     private void read(String topic, Consumer<ConsumerRecord<byte[], byte[]>> action) {
         try (Admin admin = topple.cluster().admin();
-                TopicReader reader = TopicReader.toEnd(
-                        topple.cluster(), new Topics(admin, topple.topics()).partitionsOf(List.of(topic)))) {
+                TopicReader reader =
+                        TopicReader.toEnd(topple.cluster(), new Topics(admin).partitionsOf(List.of(topic)))) {
             reader.forEachRemaining(action);
         }
     }

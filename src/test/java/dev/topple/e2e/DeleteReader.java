@@ -55,7 +55,7 @@ final class DeleteReader implements AutoCloseable {
 
     /** Waits until all that has been sent to any hook partition is applied and committed. */
     void settle() {
-        settle(new Topics(admin, topple.topics()).partitionsOf(topple.cluster().hookTopics()));
+        settle(new Topics(admin).partitionsOf(topple.cluster().hookTopics()));
     }
 
     void settle(List<TopicPartition> hookPartitions) {

@@ -1,5 +1,6 @@
 package dev.topple.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Suppliers;
@@ -31,15 +32,17 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 
 /** One Topple on a broker, with topics and a group that no other test has. Closing it kills its instances. */
 final class Deployment implements AutoCloseable {
     private static final AtomicInteger COUNT = new AtomicInteger();
 
-    final String name = "t" + COUNT.incrementAndGet();
+    final String name;
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final List<ToppleProcess> processes = new ArrayList<>();
     private final Supplier<KafkaProducer<byte[], byte[]>> producer =
@@ -54,6 +57,12 @@ final class Deployment implements AutoCloseable {
 
     /** With no estate yet. */
     Deployment(String bootstrapServers) {
+        this(bootstrapServers, "t" + COUNT.incrementAndGet());
+    }
+
+    /** Under the name that a deployment on another broker has. */
+    Deployment(String bootstrapServers, String name) {
+        this.name = name;
         settings.putAll(Map.of(
                 "bootstrapServers",
                 bootstrapServers,
@@ -132,6 +141,16 @@ final class Deployment implements AutoCloseable {
         return start(Folders.fresh("data")).awaitReady();
     }
 
+    /** Runs an instance until it has applied these messages, and returns all events so far. */
+    @CanIgnoreReturnValue
+    List<Event> runAndStop(Path dataFolder, HookMessage... messages) {
+        send(messages);
+        ToppleProcess instance = start(dataFolder);
+        List<Event> events = settle();
+        assertThat(instance.stop()).as(instance.output()).isZero();
+        return events;
+    }
+
     @CanIgnoreReturnValue
     ToppleProcess adopt(ToppleProcess process) {
         processes.add(process);
@@ -186,6 +205,38 @@ final class Deployment implements AutoCloseable {
         }
     }
 
+    /** Returns once the broker says that it is gone. */
+    void deleteTopic(String topic) {
+        String id = topicId(topic);
+        admin(admin -> admin.deleteTopics(List.of(topic)).all());
+        await().atMost(ToppleProcess.PATIENCE).until(() -> !id.equals(topicId(topic)));
+    }
+
+    /** Null if there is no such topic. */
+    String topicId(String topic) {
+        try (Admin admin = cluster().admin()) {
+            return new Topics(admin).ids(List.of(topic)).get(topic);
+        }
+    }
+
+    void createTopic(String topic, Map<String, String> config) {
+        admin(admin -> admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1).configs(config)))
+                .all());
+        await().atMost(ToppleProcess.PATIENCE).until(() -> topicId(topic) != null);
+    }
+
+    String topicSetting(String topic, String setting) {
+        try (Admin admin = cluster().admin()) {
+            return new Topics(admin).config(topic).get(setting).value();
+        }
+    }
+
+    /** Has the broker remove the records before this offset of the topic's first partition, or all of them for -1. */
+    void expire(String topic, long before) {
+        admin(admin -> admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(before)))
+                .all());
+    }
+
     /** Throws, with its output, if an instance has ended although no test told it to. */
     void checkAlive() {
         processes.forEach(ToppleProcess::checkAlive);
@@ -194,8 +245,7 @@ final class Deployment implements AutoCloseable {
     /** All that is committed to a topic. */
     List<ConsumerRecord<byte[], byte[]>> records(String topic) {
         try (Admin admin = cluster().admin();
-                TopicReader reader =
-                        TopicReader.toEnd(cluster(), new Topics(admin, topics()).partitionsOf(List.of(topic)))) {
+                TopicReader reader = TopicReader.toEnd(cluster(), new Topics(admin).partitionsOf(List.of(topic)))) {
             return ImmutableList.copyOf(reader);
         }
     }
@@ -217,6 +267,7 @@ final class Deployment implements AutoCloseable {
         send(Messages.upsert(Messages.entity("Referenceable", marker)));
         return await()
                 .atMost(ToppleProcess.PATIENCE)
+                .failFast(this::checkAlive)
                 .until(
                         () -> events(topics().entities()),
                         events ->

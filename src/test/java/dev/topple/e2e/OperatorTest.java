@@ -96,7 +96,7 @@ class OperatorTest {
         assertThat(live()).isEqualTo(before);
         assertThat(ops.json("explain", "hive_db", "shop@primary").get("fingerprint"))
                 .isEqualTo(plan.get("fingerprint"));
-        assertThat(ops.runs("restore", cascade)).isEqualTo("Done: 0 restored.\n");
+        assertThat(ops.tries("restore", cascade).err()).contains("is restored already");
     }
 
     @Test

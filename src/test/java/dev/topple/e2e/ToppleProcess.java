@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.topple.cli.Topple;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A command of Topple in a JVM of its own. */
 final class ToppleProcess implements AutoCloseable {
@@ -64,6 +66,33 @@ final class ToppleProcess implements AutoCloseable {
         Matcher ready = READY.matcher(output());
         assertThat(ready.find()).as(output()).isTrue();
         return ready.group(1);
+    }
+
+    /** The body of {@code /health/ready}. */
+    String health() {
+        return Http.get(awaitReady() + "/health/ready").body();
+    }
+
+    /** Waits until {@code /health/ready} says all of this, and returns its body. */
+    @CanIgnoreReturnValue
+    String awaitHealth(String... texts) {
+        return await().atMost(PATIENCE)
+                .failFast(this::checkAlive)
+                .until(this::health, body -> Stream.of(texts).allMatch(body::contains));
+    }
+
+    /** Waits until it has printed this. */
+    void awaitOutput(String text) {
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(20))
+                .failFast(this::checkAlive)
+                .until(() -> output().contains(text));
+    }
+
+    /** Waits until it has ended with status 1, and returns its last line. */
+    String awaitRefusal() {
+        assertThat(awaitExit()).as(output()).isEqualTo(1);
+        return Iterables.getLast(output().lines().toList());
     }
 
     /** All that it has printed, on both streams. */

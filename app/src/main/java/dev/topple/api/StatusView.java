@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StatusView(
         long time, String user, boolean admin, String rules, List<EstateStatus> estates, List<Load> instances) {
-    /** One estate. With an {@code error} it cannot answer, and the rest says nothing. */
+    /** One estate. With an {@code error} it cannot answer, and only the alerts of the instance that was asked say anything. */
     public record EstateStatus(
             String name,
             @Nullable String owner,
@@ -19,6 +19,6 @@ public record StatusView(
             List<String> alerts,
             @Nullable String error) {}
 
-    /** What one instance has done since it started, and how many records it has yet to fetch. */
+    /** What one instance has done since it started, and how many records it has yet to apply. */
     public record Load(String address, long messages, long events, long deletes, long deadLetters, long lag) {}
 }

@@ -8,7 +8,9 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "List what an operator must act on, or clear it. Exits with 1 while there is something.")
+@Command(
+        description =
+                "List what an operator must act on, or clear the alerts about past losses. Exits with 1 while there is something.")
 final class AlertsCommand extends RemoteCommand {
     enum Verb {
         LIST,

@@ -54,7 +54,8 @@ final class DoctorCommand extends Subcommand {
 
         terminal.print("");
         terminal.print("Topple's topics, with replication "
-                + requireNonNullElse(cluster.topics().replication(), "3 or as many as there are brokers"));
+                + requireNonNullElse(cluster.topics().replication(), "3 or as many as there are brokers")
+                + ", and min.insync.replicas=2 from replication 3 on");
         Table own = new Table();
         List<TopicPlan> plans = TopicPlan.all(
                 cluster,

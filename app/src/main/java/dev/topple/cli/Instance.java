@@ -10,6 +10,7 @@ import dev.topple.kafka.Cluster;
 import dev.topple.kafka.Topics;
 import dev.topple.rules.DeleteRules;
 import dev.topple.settings.Setting;
+import dev.topple.settings.SettingsException;
 import dev.topple.stream.Service;
 import dev.topple.stream.ServiceSettings;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -19,6 +20,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -46,6 +48,20 @@ final class Instance implements Closeable {
     Instance(Cluster cluster, CompletableFuture<Void> stop) {
         this.cluster = cluster;
         this.stop = stop;
+    }
+
+    /** For a command that needs Kafka while the service is down. An embedded broker is down with it, so this starts that. */
+    static Instance whileStopped(Setup setup) throws IOException {
+        Instance instance = new Instance(setup.cluster(), new CompletableFuture<>());
+        Path dataFolder = setup.settings.path(Setting.DATA_DIR);
+        if (setup.settings.get(Setting.BOOTSTRAP_SERVERS).isEmpty()) {
+            if (!Files.isDirectory(dataFolder.resolve("kafka"))) {
+                throw new SettingsException("Cannot find the embedded broker's topics in " + dataFolder.toAbsolutePath()
+                        + ". Give the service's --data-dir, or its --bootstrap-servers.");
+            }
+            instance.startBroker(dataFolder, 0);
+        }
+        return instance;
     }
 
     /**
@@ -77,7 +93,8 @@ final class Instance implements Closeable {
                 setup.settings.get(Setting.SPLIT_WAIT),
                 setup.settings.get(Setting.PURGE_AFTER).orElse(null),
                 stateFolder,
-                advertised);
+                advertised,
+                setup.settings.get(Setting.STALL_AFTER));
         Service started = Service.start(settings, registry);
         service = started;
         closer.register(started::close);
@@ -106,7 +123,7 @@ final class Instance implements Closeable {
     /** Hook topics belong to Atlas, so Topple does not create them. */
     private boolean awaitHookTopics() {
         try (Admin admin = cluster.admin()) {
-            Topics topics = new Topics(admin, cluster.topics());
+            Topics topics = new Topics(admin);
             for (String topic : cluster.hookTopics()) {
                 if (topics.partitions(topic) == 0) {
                     LOG.warn(

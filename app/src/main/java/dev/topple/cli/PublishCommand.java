@@ -70,7 +70,7 @@ final class PublishCommand extends Subcommand {
                 throw new SettingsException(
                         "Cannot publish to " + destination + ": only the service writes there. Name a hook topic.");
             }
-            if (new Topics(admin, cluster.topics()).partitions(destination) == 0) {
+            if (new Topics(admin).partitions(destination) == 0) {
                 throw new ClusterException(
                         "Cannot publish to " + destination + ": there is no such topic. Create it first.");
             }

@@ -114,7 +114,10 @@ abstract class RemoteCommand extends Subcommand {
         show(outcome, terminal, () -> {
             String counts = outcome.counts().isEmpty()
                     ? ""
-                    : ": " + CascadeTree.counts(outcome.counts()).replaceAll("(?<=[a-z])Again", " again");
+                    : ": "
+                            + CascadeTree.counts(outcome.counts())
+                                    .replace("Again", " again")
+                                    .replace("keptGuids", "kept guids");
             terminal.print(
                     (outcome.url() != null ? "Done" : outcome.done() ? "Dry run" : "Dry run, stopped at limits.cascade")
                             + counts + ".");

@@ -12,6 +12,7 @@ import dev.topple.kafka.OutputRecords;
 import dev.topple.kafka.RecordSender;
 import dev.topple.kafka.TopicPlan;
 import dev.topple.kafka.TopicSettings;
+import dev.topple.kafka.TopicSetup;
 import dev.topple.kafka.Topics;
 import dev.topple.model.type.Model;
 import dev.topple.model.type.Spelling;
@@ -103,7 +104,7 @@ final class ReplayCommand extends Subcommand {
         setup.reportFailedPatches(terminal::tell);
         try (Closer closer = Closer.create();
                 Admin admin = cluster.admin()) {
-            Replay replay = closer.register(new Replay(cluster, partitions(cluster, admin, terminal), to));
+            Replay replay = closer.register(new Replay(cluster, admin, partitions(cluster, admin, terminal), to));
             JsonLines deadLetters = JsonLines.to(deadLettersFile);
             closer.register(deadLetters::close);
             FileOutput output;
@@ -144,7 +145,7 @@ final class ReplayCommand extends Subcommand {
     }
 
     private List<TopicPartition> partitions(Cluster cluster, Admin admin, Terminal terminal) {
-        Topics existing = new Topics(admin, cluster.topics());
+        Topics existing = new Topics(admin);
         List<String> inputs = topics.isEmpty()
                 ? List.of(cluster.topics().journal())
                 : topics.stream().distinct().toList();
@@ -184,7 +185,7 @@ final class ReplayCommand extends Subcommand {
     private static TopicSettings createOutputs(Cluster cluster, Admin admin, String prefix) {
         TopicSettings outputs = cluster.topics().outputsUnder(prefix);
         ClusterSettings.checkOutputs(cluster, outputs.outputs());
-        Topics topics = new Topics(admin, outputs);
+        Topics topics = new Topics(admin);
         for (String topic : outputs.outputs()) {
             if (cluster.topics().all().contains(topic) || topic.equals(cluster.changelog())) {
                 throw new SettingsException(
@@ -200,7 +201,7 @@ final class ReplayCommand extends Subcommand {
                         "Cannot replay into " + topic + ": it has been written to. Choose another --output-prefix.");
             }
         }
-        TopicPlan.outputs(outputs, Layout.recordBytes(cluster, topics)).forEach(topics::ensure);
+        TopicPlan.outputs(outputs, Layout.recordBytes(cluster, topics)).forEach(new TopicSetup(cluster, admin)::ensure);
         return outputs;
     }
 }

@@ -43,7 +43,7 @@ final class TailCommand extends Subcommand {
                 topic, deletes ? cluster.topics().deletes() : cluster.topics().entities());
         List<TopicPartition> partitions;
         try (Admin admin = cluster.admin()) {
-            partitions = new Topics(admin, cluster.topics()).partitionsOf(List.of(name));
+            partitions = new Topics(admin).partitionsOf(List.of(name));
         }
         if (partitions.isEmpty()) {
             throw new ClusterException("Cannot follow " + name + ": there is no such topic. Start 'topple run' first.");

@@ -23,6 +23,7 @@ final class BackfillRoutes {
         routes.answer(Trials.TryUpserts.class);
         routes.answer(Trials.TryPrune.class);
         routes.answer(Judge.class);
+        routes.answer(CatchUp.HasApplied.class);
         routes.answer(WhatWasLost.class);
         routes.get(Address.V1 + "/backfill/losses", call -> ask(call, new WhatWasLost()));
         CommandRoutes.add(routes, "/backfill/make-up", Action.MakeUp.class, BackfillRoutes::run);
@@ -60,7 +61,7 @@ final class BackfillRoutes {
         try (CatchUp catchUp = new CatchUp(call.backend().settings().cluster())) {
             int partition = call.backend().service().queries().estates().indexOf(estate);
             return new CommandView(
-                    catchUp.await(estate, partition, new Dispatch(call, call.estates())),
+                    catchUp.await(call.estates().only(estate), partition, new Dispatch(call, call.estates())),
                     Map.of(),
                     List.of(),
                     null,

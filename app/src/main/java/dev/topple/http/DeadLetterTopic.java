@@ -44,7 +44,7 @@ final class DeadLetterTopic implements AutoCloseable {
         this.cluster = cluster;
         admin = cluster.admin();
         try {
-            partitions = new Topics(admin, cluster.topics())
+            partitions = new Topics(admin)
                     .partitionsOf(List.of(cluster.topics().deadLetters())).stream()
                             .sorted(Comparator.comparing(TopicPartition::partition))
                             .toList();

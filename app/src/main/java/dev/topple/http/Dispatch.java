@@ -167,7 +167,7 @@ final class Dispatch {
         public @Nullable CommandResult answer(Snapshot estate) {
             Command first = read(command);
             EngineSettings settings = estate.engine().settings();
-            Commands commands = new Commands(estate.engine());
+            Commands commands = new Commands(estate.engine().forRecordReceivedAt(System.currentTimeMillis()));
             Deque<Command> steps = new ArrayDeque<>(List.of(first));
             return estate.backend().trees().inTurn(() -> {
                 for (long work = 0; !steps.isEmpty() && work <= settings.cascadeLimit(); work += settings.stepSize()) {

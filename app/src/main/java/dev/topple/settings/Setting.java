@@ -60,6 +60,8 @@ public record Setting<T>(String key, String fallback, Function<String, T> parser
     public static final Setting<Integer> STEP =
             of("limits.step", String.valueOf(EngineSettings.DEFAULT.stepSize()), Parsers.number(1, 1_000_000));
 
+    public static final Setting<Duration> STALL_AFTER = of("health.stallAfter", "30s", Parsers::duration);
+
     public static final Setting<String> HTTP_HOST = of("http.host", "127.0.0.1", text -> text);
     public static final Setting<Integer> HTTP_PORT = of("http.port", "21080", Parsers.number(0, 65_535));
     public static final Setting<Optional<String>> HTTP_ADVERTISED =

@@ -672,7 +672,7 @@ components:
       properties:
         estate: {type: string}
         id: {type: string}
-        state: {enum: [HELD, RELEASING, DISCARDED, DELETED, RESTORING, RESTORED, PURGING, PURGED]}
+        state: {enum: [HELD, RELEASING, DISCARDED, DELETED, RESTORING, PARTLY_RESTORED, RESTORED, PURGING, PURGED]}
         mode: {enum: [SOFT, HARD]}
         cascade: {type: boolean}
         time: {type: integer}

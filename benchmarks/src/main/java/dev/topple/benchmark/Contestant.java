@@ -10,7 +10,7 @@ import dev.topple.broker.EmbeddedBroker;
 import dev.topple.fixtures.Messages;
 import dev.topple.kafka.Cluster;
 import dev.topple.kafka.TopicPlan;
-import dev.topple.kafka.Topics;
+import dev.topple.kafka.TopicSetup;
 import dev.topple.settings.ClusterSettings;
 import dev.topple.settings.Settings;
 import java.nio.file.Path;
@@ -127,7 +127,7 @@ final class Contestant implements AutoCloseable {
         EmbeddedBroker.createHookTopics(cluster);
         try (Admin admin = cluster.admin()) {
             TopicPlan.outputs(cluster.topics(), TopicPlan.recordBytes(0))
-                    .forEach(new Topics(admin, cluster.topics())::ensure);
+                    .forEach(new TopicSetup(cluster, admin)::ensure);
         }
         return cluster;
     }

@@ -2,19 +2,17 @@ package dev.topple.kafka;
 
 import static dev.topple.kafka.ClusterException.await;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
@@ -22,7 +20,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
@@ -47,7 +44,7 @@ public final class Checkup {
     public Checkup(Cluster cluster, Admin admin) {
         this.cluster = cluster;
         this.admin = admin;
-        this.topics = new Topics(admin, cluster.topics());
+        this.topics = new Topics(admin);
         await(admin.describeCluster().nodes());
     }
 
@@ -68,27 +65,20 @@ public final class Checkup {
         return checking(() -> {
             int partitions = topics.partitions(plan.name());
             if (partitions == 0) {
-                return topics.mayCreate(plan) ? null : "it does not exist, and Topple may not create it";
+                return new TopicSetup(cluster, admin).mayCreate(plan)
+                        ? null
+                        : "it does not exist, and Topple may not create it";
             }
             String denied = deniedOn(plan.name(), ON_OWN_TOPICS);
             if (denied != null) {
                 return denied;
             }
-            Config config = topics.config(plan.name());
             if (plan.exactPartitions() && partitions != plan.partitions()) {
                 return "it has " + partitions + " partitions";
             }
-            String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
-            if (!policy.equals(plan.config().get(TopicConfig.CLEANUP_POLICY_CONFIG))) {
-                return "its cleanup.policy is " + policy;
-            }
-            for (String limit : List.of(TopicConfig.RETENTION_MS_CONFIG, TopicConfig.RETENTION_BYTES_CONFIG)) {
-                String planned = plan.config().get(limit);
-                String found = config.get(limit).value();
-                // Unsigned, because -1 stands for no limit.
-                if (planned != null && Long.compareUnsigned(Long.parseLong(found), Long.parseLong(planned)) < 0) {
-                    return "its " + limit + " is " + found;
-                }
+            List<TopicRisks.Risk> risks = new TopicRisks(cluster, admin).of(plan);
+            if (!risks.isEmpty()) {
+                return risks.stream().map(TopicRisks.Risk::describe).collect(joining("; "));
             }
             int bytes = topics.maxRecordBytes(plan.name());
             return bytes < plan.recordBytes() ? "its max.message.bytes is " + bytes : null;
@@ -121,15 +111,10 @@ public final class Checkup {
     public Optional<String> transactions(Duration timeout) {
         return checking(() -> {
             await(admin.listTransactions().all());
-            Map<String, String> properties = new HashMap<>(cluster.properties());
-            properties.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, cluster.applicationId() + "-doctor");
-            properties.putIfAbsent(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, String.valueOf(timeout.toMillis()));
-            try (KafkaProducer<byte[], byte[]> producer = new Cluster(
-                            cluster.bootstrapServers(),
-                            cluster.applicationId(),
-                            properties,
-                            cluster.topics(),
-                            cluster.estates())
+            String key = ProducerConfig.TRANSACTION_TIMEOUT_CONFIG;
+            try (KafkaProducer<byte[], byte[]> producer = cluster.with(
+                            ProducerConfig.TRANSACTIONAL_ID_CONFIG, cluster.applicationId() + "-doctor")
+                    .with(key, cluster.properties().getOrDefault(key, String.valueOf(timeout.toMillis())))
                     .producer()) {
                 producer.initTransactions();
                 return null;

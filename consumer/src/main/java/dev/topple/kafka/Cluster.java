@@ -2,9 +2,11 @@ package dev.topple.kafka;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -40,6 +42,25 @@ public record Cluster(
                 ImmutableMap.copyOf(Maps.filterKeys(properties, key -> !key.endsWith("security.protocol"))),
                 topics,
                 estates);
+    }
+
+    /** The same, with a Kafka setting laid over the user's. */
+    public Cluster with(String key, Object value) {
+        Map<String, String> changed = new HashMap<>(properties);
+        changed.put(key, value.toString());
+        return new Cluster(bootstrapServers, applicationId, changed, topics, estates);
+    }
+
+    /** The hook topics and the commands, which intake copies to the journal. */
+    public List<String> inputTopics() {
+        return Stream.concat(hookTopics().stream(), Stream.of(topics.commands()))
+                .toList();
+    }
+
+    /** Every topic that Topple reads or writes. */
+    public List<String> allTopics() {
+        return Streams.concat(hookTopics().stream(), topics.all().stream(), Stream.of(changelog()))
+                .toList();
     }
 
     public String changelog() {
@@ -80,6 +101,11 @@ public record Cluster(
 
     /** Reads what is committed, in no group. */
     public KafkaConsumer<byte[], byte[]> consumer() {
+        return new KafkaConsumer<>(consumerSettings(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** Those of {@link #consumer}. They may hold secrets. */
+    public Map<String, Object> consumerSettings() {
         Map<String, Object> defaults = Map.of(
                 ConsumerConfig.ISOLATION_LEVEL_CONFIG,
                 "read_committed",
@@ -91,10 +117,7 @@ public record Cluster(
                 ADMIN_TIMEOUT_MS,
                 ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
                 100);
-        return new KafkaConsumer<>(
-                client(StreamsConfig.CONSUMER_PREFIX, defaults),
-                new ByteArrayDeserializer(),
-                new ByteArrayDeserializer());
+        return client(StreamsConfig.CONSUMER_PREFIX, defaults);
     }
 
     private Map<String, Object> client(String prefix, Map<String, Object> defaults) {

@@ -8,26 +8,22 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.topple.model.wire.JsonObject;
-import dev.topple.model.wire.JsonOutput;
-import dev.topple.model.wire.JsonValues;
-import dev.topple.model.wire.WireLimits;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /**
  * Remembers which estate has which journal partition and which hook topics. It refuses a change of estates that would
  * strand stored entities in a graph that no longer hears of them.
  *
- * <p>The topic holds one record for each claim, and the first claim wins: {@code {"topple": 1, "estate": "eu", "topic": "ATLAS_HOOK", "starts": {"0": 41}}}.
+ * <p>The estates topic holds one record for each claim, and the first claim wins: {@code {"topple": 1, "estate": "eu", "topic": "ATLAS_HOOK", "starts": {"0": 41}}}.
  */
 public final class EstateRegistry {
-    private static final int VERSION = 1;
 
     private final Cluster cluster;
 
@@ -36,31 +32,22 @@ public final class EstateRegistry {
     }
 
     /** Adds what is new in the settings. Returns the estates' names by journal partition. */
-    List<String> register() {
+    public List<String> register() {
         Map<String, String> claims = checked(read());
-        if (!claims.keySet().containsAll(cluster.hookTopics())) {
-            try (KafkaProducer<byte[], byte[]> producer = cluster.producer()) {
-                for (Estate estate : cluster.estates()) {
-                    for (String topic : estate.hookTopics()) {
-                        if (!claims.containsKey(topic)) {
-                            byte[] claim = JsonOutput.of(ImmutableMap.of(
-                                    "topple",
-                                    VERSION,
-                                    "estate",
-                                    estate.name(),
-                                    "topic",
-                                    topic,
-                                    "starts",
-                                    starts(topic)));
-                            ClusterException.await(producer.send(
-                                    new ProducerRecord<>(cluster.topics().estates(), claim)));
-                        }
-                    }
-                }
-            }
-            claims = checked(read());
+        List<Map<String, Object>> fresh = new ArrayList<>();
+        for (Estate estate : cluster.estates()) {
+            estate.hookTopics().stream()
+                    .filter(topic -> !claims.containsKey(topic))
+                    .forEach(topic -> fresh.add(
+                            ImmutableMap.of("estate", estate.name(), "topic", topic, "starts", starts(topic))));
         }
-        return names(claims);
+        new EstatesTopic(cluster).append(EstatesTopic.CLAIM, fresh);
+        return names(fresh.isEmpty() ? claims : checked(read()));
+    }
+
+    /** The hook topics that the estate reads, or has ever read. */
+    public Set<String> topicsOf(String estate) {
+        return Set.copyOf(Maps.filterValues(read(), estate::equals).keySet());
     }
 
     /** The estates' names by journal partition, as far as they are registered. */
@@ -126,18 +113,10 @@ public final class EstateRegistry {
 
     private Map<String, JsonObject> claims() {
         Map<String, JsonObject> claims = new LinkedHashMap<>();
-        JsonValues json = new JsonValues(WireLimits.DEFAULT);
-        try (TopicReader reader = TopicReader.toEnd(
-                cluster, List.of(new TopicPartition(cluster.topics().estates(), 0)))) {
-            reader.forEachRemaining(record -> {
-                JsonObject claim = json.read(record.value());
-                if (claim.number("topple", 0) != VERSION) {
-                    throw new ClusterException("Cannot read " + cluster.topics().estates()
-                            + ": a later release wrote it. Run that release.");
-                }
-                claims.putIfAbsent(claim.text("topic"), claim);
-            });
-        }
+        new EstatesTopic(cluster)
+                .read()
+                .get(EstatesTopic.CLAIM)
+                .forEach(claim -> claims.putIfAbsent(claim.text("topic"), claim));
         return claims;
     }
 }

@@ -1,12 +1,12 @@
 package dev.topple.kafka;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
 import dev.topple.model.entity.Source;
+import dev.topple.model.hook.Refusal;
 import dev.topple.pipeline.Input;
-import dev.topple.storage.StoreException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -36,6 +36,9 @@ public final class JournalHeaders {
     private static final String RETRY = "topple.retry";
     private static final String VERSION = "1";
 
+    /** That of the longest name of a topic. */
+    private static final int MAX_LENGTH = 249;
+
     private JournalHeaders() {}
 
     /** The record's own headers, and then its origin. */
@@ -59,24 +62,38 @@ public final class JournalHeaders {
         return headers;
     }
 
-    /** The record as intake received it. */
+    /**
+     * The record as intake received it.
+     *
+     * @throws Refusal if this release of Topple did not write the headers
+     */
     public static Input read(Headers headers, long receivedAt, byte @Nullable [] key, byte @Nullable [] value) {
         String format = text(headers, FORMAT);
-        if (!VERSION.equals(format)) {
-            throw new StoreException(
-                    format == null
-                            ? "Cannot read a journal record that has no origin: only Topple may write to the journal. Send messages to a hook topic."
-                            : "Cannot read a journal record of format " + format
-                                    + ": run the release that wrote it, or a later one.");
+        if (format != null && !format.equals(VERSION) && format.matches("\\d{1,3}")) {
+            throw new Refusal(
+                    Refusal.Reason.UNSUPPORTED_VERSION,
+                    "",
+                    "it has format " + format + ". Run the release that wrote it, or a later one.");
         }
+        try {
+            checkArgument(VERSION.equals(format));
+            return origin(headers, receivedAt, key, value);
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(
+                    Refusal.Reason.MALFORMED_MESSAGE,
+                    "",
+                    "The record has no origin, so Topple did not write it to the journal. Send messages to a hook topic.",
+                    e);
+        }
+    }
+
+    private static Input origin(Headers headers, long receivedAt, byte @Nullable [] key, byte @Nullable [] value) {
         Source source = new Source(
-                required(headers, TOPIC),
-                Integer.parseInt(required(headers, PARTITION)),
-                Long.parseLong(required(headers, OFFSET)));
+                required(headers, TOPIC), natural(headers, PARTITION), Long.parseLong(required(headers, OFFSET)));
         return new Input(
                 source,
                 text(headers, TOPIC_ID),
-                Integer.parseInt(required(headers, SLICE)),
+                natural(headers, SLICE),
                 Input.Channel.valueOf(required(headers, CHANNEL)),
                 Long.parseLong(required(headers, TIMESTAMP)),
                 receivedAt,
@@ -110,6 +127,14 @@ public final class JournalHeaders {
     }
 
     private static String required(Headers headers, String name) {
-        return requireNonNull(text(headers, name), name);
+        String text = text(headers, name);
+        checkArgument(text != null && text.length() <= MAX_LENGTH);
+        return text;
+    }
+
+    private static int natural(Headers headers, String name) {
+        int number = Integer.parseInt(required(headers, name));
+        checkArgument(number >= 0);
+        return number;
     }
 }

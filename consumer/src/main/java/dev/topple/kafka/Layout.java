@@ -1,22 +1,30 @@
 package dev.topple.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 
 /**
  * What was found or made on the cluster.
  *
  * @param estates their names, by journal partition
  * @param recordBytes the largest record that Topple's own topics take
+ * @param topicIds of every topic that Topple reads or writes, by name
  */
-public record Layout(List<String> estates, int recordBytes) {
-    /** Creates or grows Topple's own topics. The hook topics must exist. */
-    public static Layout prepare(Cluster cluster, Topics topics) {
-        topics.ensure(TopicPlan.estates(cluster.topics()));
-        Layout layout = new Layout(new EstateRegistry(cluster).register(), recordBytes(cluster, topics));
-        TopicPlan.all(cluster, layout.estates.size(), layout.recordBytes).stream()
-                .filter(plan -> !plan.name().equals(cluster.topics().estates()))
-                .forEach(topics::ensure);
-        return layout;
+public record Layout(List<String> estates, int recordBytes, Map<String, String> topicIds) {
+    /** As the service has left it, for a command that changes none of it. */
+    public static Layout found(Cluster cluster, Admin admin) {
+        Topics topics = new Topics(admin);
+        Map<String, String> ids = topics.ids(cluster.allTopics());
+        for (String topic : List.of(cluster.topics().estates(), cluster.topics().journal(), cluster.changelog())) {
+            if (!ids.containsKey(topic)) {
+                throw new ClusterException("Cannot find the topic " + topic
+                        + ". Check bootstrapServers, applicationId and topics.prefix, or start 'topple run' first.");
+            }
+        }
+        return new Layout(new EstateRegistry(cluster).registered(), recordBytes(cluster, topics), ids);
     }
 
     public String estate(int partition) {
@@ -27,9 +35,12 @@ public record Layout(List<String> estates, int recordBytes) {
         return estates.get(partition);
     }
 
+    public String topicId(String topic) {
+        return requireNonNull(topicIds.get(topic), topic);
+    }
+
     public static int recordBytes(Cluster cluster, Topics topics) {
-        return TopicPlan.recordBytes(cluster.hookTopics().stream()
-                .filter(topic -> topics.partitions(topic) > 0)
+        return TopicPlan.recordBytes(topics.describe(cluster.hookTopics()).keySet().stream()
                 .mapToInt(topics::maxRecordBytes)
                 .max()
                 .orElse(0));

@@ -3,57 +3,89 @@ package dev.topple.kafka;
 import static dev.topple.kafka.ClusterException.await;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.clients.admin.CreateTopicsOptions;
-import org.apache.kafka.clients.admin.NewPartitions;
-import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.InvalidPartitionsException;
-import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.jspecify.annotations.Nullable;
 
-/** Looks at topics, and makes Topple's own ones as they must be. It is safe for several instances to do so at once. */
+/** Looks at topics, and changes nothing. */
 public final class Topics {
     private final Admin admin;
-    private final @Nullable Integer replication;
 
-    public Topics(Admin admin, TopicSettings settings) {
+    public Topics(Admin admin) {
         this.admin = admin;
-        this.replication = settings.replication();
+    }
+
+    /** Those of the topics that exist. */
+    public Map<String, TopicDescription> describe(Collection<String> topics) {
+        Map<String, TopicDescription> found = new TreeMap<>();
+        admin.describeTopics(topics).topicNameValues().forEach((topic, description) -> {
+            try {
+                found.put(topic, await(description));
+            } catch (UnknownTopicOrPartitionException e) {
+                // It is left out.
+            } catch (TopicAuthorizationException e) {
+                throw new TopicAuthorizationException(Set.of(topic));
+            }
+        });
+        return found;
+    }
+
+    /** The ids of those that exist. A topic that is deleted and made again gets another. */
+    public Map<String, String> ids(Collection<String> topics) {
+        return ImmutableMap.copyOf(
+                Maps.transformValues(describe(topics), topic -> topic.topicId().toString()));
+    }
+
+    /** As {@link #ids}, for topics that have all been made, though some broker may have yet to hear of that. */
+    public Map<String, String> awaitIds(Collection<String> topics) {
+        long deadline = System.nanoTime() + Duration.ofSeconds(15).toNanos();
+        while (true) {
+            Map<String, String> ids = ids(topics);
+            Set<String> missing = Sets.difference(Set.copyOf(topics), ids.keySet());
+            if (missing.isEmpty()) {
+                return ids;
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw new UnknownTopicOrPartitionException(
+                        "Cannot find the topics " + missing + ", which were there a moment ago.");
+            }
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+        }
     }
 
     /** 0 if there is no such topic. */
     public int partitions(String topic) {
-        try {
-            return requireNonNull(await(admin.describeTopics(List.of(topic)).allTopicNames())
-                            .get(topic))
-                    .partitions()
-                    .size();
-        } catch (UnknownTopicOrPartitionException e) {
-            return 0;
-        } catch (TopicAuthorizationException e) {
-            throw new TopicAuthorizationException(Set.of(topic));
-        }
+        return partitionsOf(List.of(topic)).size();
     }
 
     public List<TopicPartition> partitionsOf(Collection<String> topics) {
+        Map<String, TopicDescription> found = describe(topics);
         return topics.stream()
-                .flatMap(topic -> IntStream.range(0, partitions(topic))
-                        .mapToObj(partition -> new TopicPartition(topic, partition)))
+                .flatMap(topic -> Stream.ofNullable(found.get(topic)))
+                .flatMap(Topics::partitionsOf)
                 .toList();
+    }
+
+    public static Stream<TopicPartition> partitionsOf(TopicDescription topic) {
+        return IntStream.range(0, topic.partitions().size())
+                .mapToObj(partition -> new TopicPartition(topic.name(), partition));
     }
 
     public Config config(String topic) {
@@ -71,76 +103,7 @@ public final class Topics {
                 config(topic).get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG).value());
     }
 
-    public void ensure(TopicPlan plan) {
-        try {
-            int partitions = partitions(plan.name());
-            if (partitions == 0) {
-                create(plan, new CreateTopicsOptions());
-            } else {
-                adjust(plan, partitions);
-            }
-        } catch (TopicAuthorizationException | PolicyViolationException e) {
-            throw new ClusterException("Cannot set up the topic " + plan.name() + ": " + e.getMessage()
-                    + " Create it and grant access as 'topple doctor' shows.");
-        }
-    }
-
-    /** Asks the broker, and creates nothing. */
-    boolean mayCreate(TopicPlan plan) {
-        try {
-            create(plan, new CreateTopicsOptions().validateOnly(true));
-            return true;
-        } catch (TopicAuthorizationException | PolicyViolationException e) {
-            return false;
-        }
-    }
-
-    private void create(TopicPlan plan, CreateTopicsOptions options) {
-        int replicas = replication != null
-                ? replication
-                : Math.min(3, await(admin.describeCluster().nodes()).size());
-        try {
-            await(admin.createTopics(
-                            List.of(new NewTopic(plan.name(), plan.partitions(), (short) replicas)
-                                    .configs(plan.config())),
-                            options)
-                    .all());
-        } catch (TopicExistsException e) {
-            // Another instance was quicker.
-        }
-    }
-
-    private void adjust(TopicPlan plan, int partitions) {
-        if (plan.exactPartitions() && partitions > plan.partitions()) {
-            throw new ClusterException("Cannot use the topic " + plan.name() + ": it has " + partitions
-                    + " partitions, and must have " + plan.partitions() + ". Create it as 'topple doctor' shows.");
-        }
-        Config config = config(plan.name());
-        String policy = plan.config().get(TopicConfig.CLEANUP_POLICY_CONFIG);
-        if (plan.exactPartitions()
-                && !config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value().equals(policy)) {
-            throw new ClusterException("Cannot use the topic " + plan.name()
-                    + ": it would lose records. Set its cleanup.policy to " + policy + ".");
-        }
-        if (plan.exactPartitions() && partitions < plan.partitions()) {
-            try {
-                await(admin.createPartitions(Map.of(plan.name(), NewPartitions.increaseTo(plan.partitions())))
-                        .all());
-            } catch (InvalidPartitionsException e) {
-                // Another instance was quicker.
-            }
-        }
-
-        if (Integer.parseInt(config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG).value()) < plan.recordBytes()) {
-            AlterConfigOp raise = new AlterConfigOp(
-                    new ConfigEntry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(plan.recordBytes())),
-                    AlterConfigOp.OpType.SET);
-            await(admin.incrementalAlterConfigs(Map.of(resource(plan.name()), List.of(raise)))
-                    .all());
-        }
-    }
-
-    private static ConfigResource resource(String topic) {
+    static ConfigResource resource(String topic) {
         return new ConfigResource(ConfigResource.Type.TOPIC, topic);
     }
 }

@@ -1,11 +1,16 @@
 package dev.topple.replay;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import dev.topple.engine.Outcome;
 import dev.topple.graph.GraphState;
 import dev.topple.kafka.Cluster;
+import dev.topple.kafka.JournalEntry;
+import dev.topple.kafka.Skips;
+import dev.topple.kafka.Topics;
 import dev.topple.model.entity.EntityEvent;
 import dev.topple.pipeline.DeadLetter;
 import dev.topple.pipeline.Output;
@@ -19,9 +24,11 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +41,21 @@ public final class Replay implements Closeable {
     /** One list for each graph. */
     private final List<List<Tape>> graphs = new ArrayList<>();
 
+    private final Skips skips;
     private final boolean journal;
     private boolean emitting;
 
     /** The end offsets are those of this moment. {@code to} is the first record, in each partition, that is not read. */
-    public Replay(Cluster cluster, List<TopicPartition> partitions, @Nullable Bound to) {
+    public Replay(Cluster cluster, Admin admin, List<TopicPartition> partitions, @Nullable Bound to) {
+        skips = Skips.of(cluster);
+        Map<String, String> ids = new Topics(admin).ids(Lists.transform(partitions, TopicPartition::topic));
         journal = partitions.stream()
                 .allMatch(partition -> partition.topic().equals(cluster.topics().journal()));
         List<Tape> tapes = partitions.stream()
-                .map(partition -> closer.register(new Tape(cluster, partition, to)))
+                .map(partition -> {
+                    String id = requireNonNull(ids.get(partition.topic()));
+                    return closer.register(new Tape(cluster, partition, id, skips.offsetsIn(partition, id), to));
+                })
                 .toList();
         graphs.addAll(journal ? Lists.partition(tapes, 1) : List.of(tapes));
     }
@@ -88,11 +101,7 @@ public final class Replay implements Closeable {
                     emitting = from == null
                             || started.contains(partition)
                             || (!from.isAfter(entry) && started.add(partition));
-                    if (journal) {
-                        pipeline.acceptOnce(entry.input());
-                    } else {
-                        pipeline.accept(entry.input());
-                    }
+                    entry.record().applyTo(pipeline, skips);
                 }
                 if (!journal) {
                     pipeline.endOfInput();
@@ -113,6 +122,9 @@ public final class Replay implements Closeable {
 
             @Override
             public void deadLetter(DeadLetter letter) {
+                if (journal) {
+                    JournalEntry.requireSameRefusal(letter, skips);
+                }
                 if (emitting) {
                     out.deadLetter(letter);
                 }

@@ -4,6 +4,7 @@ import dev.topple.storage.Decoder;
 import dev.topple.storage.Encoder;
 import dev.topple.storage.KeyValues;
 import java.util.List;
+import java.util.function.BiConsumer;
 import net.jpountz.lz4.LZ4Compressor;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
@@ -34,9 +35,15 @@ public final class CompressedKeyValues implements KeyValues {
     @Override
     public byte @Nullable [] get(byte[] key) {
         byte[] record = store.get(key);
-        if (record == null) {
-            return null;
-        }
+        return record == null ? null : decompress(record);
+    }
+
+    @Override
+    public void forEach(BiConsumer<byte[], byte[]> action) {
+        store.forEach((key, record) -> action.accept(key, decompress(record)));
+    }
+
+    private byte[] decompress(byte[] record) {
         Decoder in = new Decoder(record);
         in.version(VERSION);
         byte[] value = new byte[Math.min(in.count(), MAX_LENGTH)];

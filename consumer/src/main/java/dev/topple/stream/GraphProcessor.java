@@ -1,159 +1,171 @@
 package dev.topple.stream;
 
-import dev.topple.engine.Engine;
-import dev.topple.graph.GraphState;
 import dev.topple.kafka.Cluster;
-import dev.topple.kafka.JournalHeaders;
-import dev.topple.kafka.Layout;
-import dev.topple.pipeline.Input;
-import dev.topple.pipeline.Pipeline;
+import dev.topple.kafka.ClusterException;
+import dev.topple.kafka.JournalEntry;
+import dev.topple.model.entity.Source;
+import dev.topple.recovery.EstateLog;
+import dev.topple.recovery.GraphProof;
+import dev.topple.storage.DamagedStateException;
 import dev.topple.storage.StoreException;
 import java.time.Duration;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.streams.errors.TaskCorruptedException;
+import org.apache.kafka.streams.errors.TaskMigratedException;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The one writer of an estate's graph. A message's events and its changes to the store commit in one transaction. */
+/**
+ * Runs an estate's {@link GraphTask} within Streams: it has the store prove itself before anything else happens, and
+ * decides what a failure costs. A message's events and its changes to the store commit in one transaction.
+ */
 final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+    private static final Logger LOG = LoggerFactory.getLogger(GraphProcessor.class);
 
-    private final ServiceSettings settings;
-    private final Layout layout;
-    private final Meters meters;
+    private final Surroundings around;
+
     private ProcessorContext<byte[], byte[]> context;
-    private KeyValueStore<byte[], byte[]> store;
-    private TaskOutput output;
-    private Pipeline pipeline;
-    private Backlog backlog;
-    private @Nullable Cancellable draining;
+    private EstateLog estate;
 
-    /** Once a transaction holds this much, further records wait for the next one. */
-    private long fullBytes;
+    /** Null until the store has proved itself. */
+    private @Nullable GraphTask task;
 
-    /**
-     * The broker refuses the commit of an instance that has lost its task only if that commit holds an offset, and it
-     * holds none until a record has come. Until then, the clock must not change the graph.
-     */
-    private boolean fenceable;
+    private @Nullable Cancellable ticking;
 
-    GraphProcessor(ServiceSettings settings, Layout layout, Meters meters) {
-        this.settings = settings;
-        this.layout = layout;
-        this.meters = meters;
+    GraphProcessor(Surroundings around) {
+        this.around = around;
     }
 
     /** Streams calls this again after it has thrown a transaction away, so nothing cached outlives one. */
     @Override
     public void init(ProcessorContext<byte[], byte[]> processorContext) {
         context = processorContext;
-        store = context.getStateStore(Cluster.STORE);
-        fullBytes = Long.parseLong(
-                        String.valueOf(context.appConfigs().get(StreamsConfig.STATESTORE_UNCOMMITTED_MAX_BYTES_CONFIG)))
-                / 2;
-        fenceable = false;
-        String estate = layout.estate(context.taskId().partition());
-        GraphState state = GraphState.on(StreamsKeyValues.of(store));
-        output = new TaskOutput(settings, estate, state, context, meters);
-        pipeline = new Pipeline(
-                new Engine(settings.rules(), settings.engine(), state),
-                settings.limits(),
-                settings.splitWait(),
-                output);
-        backlog = new Backlog(state);
-        draining = null;
-        Housekeeping housekeeping =
-                new Housekeeping(settings, state, pipeline, output::nextStep, System.currentTimeMillis());
+        estate = around.estate(context.taskId().partition());
+        around.standings().put(estate.name(), Standing.UNPROVED);
+        task = null;
+        ticking = null;
         context.schedule(
-                housekeeping.interval(),
+                Housekeeping.interval(around.settings()),
                 PunctuationType.WALL_CLOCK_TIME,
-                now -> unwrapped(() -> {
-                    housekeeping.sendDueCommands(now);
-                    if (fenceable) {
-                        housekeeping.tidy(now);
-                    }
-                }));
-        if (!backlog.isEmpty()) {
-            context.schedule(Duration.ofSeconds(1), PunctuationType.WALL_CLOCK_TIME, now -> {
-                if (!fenceable) {
-                    housekeeping.wake();
-                }
-            });
-        }
+                now -> run(proved -> proved.keepHouse(now)));
+        keepTicking();
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
-        fenceable = true;
-        unwrapped(() -> {
-            drain();
-            if (backlog.isEmpty() && !isFull()) {
-                apply(record);
-            } else {
-                backlog.add(context.recordMetadata().orElseThrow().offset(), record);
-                meters.deferred();
-                keepDraining();
-            }
-        });
-    }
-
-    private void apply(Record<byte[], byte[]> record) {
-        Input input = JournalHeaders.read(record.headers(), record.timestamp(), record.key(), record.value());
-        output.begin(input, record.headers());
-        if (pipeline.acceptOnce(input)) {
-            meters.processed(input);
-        } else {
-            meters.repeated();
+        RecordMetadata place = context.recordMetadata().orElseThrow();
+        run(proved -> proved.receive(JournalEntry.of(
+                new Source(place.topic(), place.partition(), place.offset()),
+                record.timestamp(),
+                record.key(),
+                record.value(),
+                record.headers())));
+        if (task != null && task.hasWork()) {
+            keepTicking();
         }
     }
 
-    private void drain() {
-        while (!backlog.isEmpty() && !isFull()) {
-            apply(backlog.take());
-        }
-    }
-
-    private boolean isFull() {
-        boolean full = fullBytes > 0 && store.approximateNumUncommittedBytes() > fullBytes;
-        if (full) {
-            context.commit();
-        }
-        return full;
-    }
-
-    /** The backlog must empty even if no further record comes. */
-    private void keepDraining() {
-        if (draining == null) {
-            draining = context.schedule(
+    /** Work that is left must go on even if no further record comes. */
+    private void keepTicking() {
+        if (ticking == null) {
+            ticking = context.schedule(
                     Duration.ofMillis(10),
                     PunctuationType.WALL_CLOCK_TIME,
-                    now -> unwrapped(() -> {
-                        drain();
-                        if (draining != null && backlog.isEmpty()) {
-                            draining.cancel();
-                            draining = null;
+                    now -> run(proved -> {
+                        proved.proceed();
+                        if (ticking != null && !proved.hasWork()) {
+                            ticking.cancel();
+                            ticking = null;
                         }
                     }));
         }
     }
 
-    /** Streams recovers from some of its own exceptions, such as that of being fenced, if it gets them back as they were. */
-    private static void unwrapped(Runnable work) {
+    private void run(Consumer<GraphTask> work) {
         try {
-            work.run();
-        } catch (StoreException e) {
-            throw e.getCause() instanceof KafkaException cause ? cause : e;
+            if (task == null) {
+                task = prove();
+            }
+            work.accept(task);
+        } catch (RuntimeException e) {
+            around.crashNote().done(estate.partition());
+            throw outcomeOf(e instanceof StoreException && e.getCause() instanceof KafkaException cause ? cause : e);
+        }
+    }
+
+    private GraphTask prove() {
+        Repairs repairs = around.repairs();
+        KeyValueStore<byte[], byte[]> store = context.getStateStore(Cluster.STORE);
+        GraphProof proof = new GraphProof(estate, StreamsKeyValues.of(store));
+        GraphProof.Verdict verdict =
+                proof.judge(repairs.hasFreshCopy(estate.partition()), repairs.damage(estate.partition()));
+        if (verdict instanceof GraphProof.RestoreAgain again) {
+            LOG.warn(
+                    "Reading the graph of the estate '{}' from the changelog again, since {}.",
+                    estate.name(),
+                    again.why());
+            repairs.wiped(estate.partition());
+            // Streams answers this by committing the thread's open transaction, so it is safe only here, where this
+            // task has added nothing to that.
+            throw new TaskCorruptedException(Set.of(context.taskId()));
+        }
+        GraphProof.Usable usable = (GraphProof.Usable) verdict;
+        if (usable.whyRebuilt() != null) {
+            LOG.warn(
+                    "Rebuilding the graph of the estate '{}' from the journal, since {}.",
+                    estate.name(),
+                    usable.whyRebuilt());
+        }
+        repairs.settled(estate.partition());
+        GraphTask proved = new GraphTask(around, estate, usable.graph(), store, context);
+        long expiredUpTo = proof.expiredUpTo(usable.graph());
+        if (expiredUpTo > 0) {
+            proved.reportExpired(expiredUpTo);
+        }
+        return proved;
+    }
+
+    /** What to throw at Streams. A {@link TaskMigratedException} has it abort the transaction and make the task anew. */
+    private RuntimeException outcomeOf(RuntimeException failure) {
+        if (failure instanceof RetriableException) {
+            return new TaskMigratedException("Kafka did not answer in time", failure);
+        }
+        if (failure instanceof DamagedStateException) {
+            if (around.repairs().damaged(estate.partition(), "it has a damaged record") != Repairs.Cure.NONE) {
+                LOG.warn("{} Mending the graph of the estate '{}'.", failure.getMessage(), estate.name());
+                return new TaskMigratedException("The graph is damaged", failure);
+            }
+        } else if (failure instanceof KafkaException
+                || failure instanceof StoreException
+                || failure instanceof ClusterException) {
+            return failure;
+        }
+        // What the record has written or sent so far can be undone only with the whole transaction.
+        try {
+            return task != null && task.skipRecordInHand(failure)
+                    ? new TaskMigratedException("A record set off a bug", failure)
+                    : failure;
+        } catch (KafkaException e) {
+            return new TaskMigratedException("A record set off a bug, and Kafka did not take the note of that", e);
         }
     }
 
     @Override
     public void close() {
-        if (output != null) {
-            output.close();
+        if (task != null) {
+            task.close();
         }
+        around.standings().remove(estate.name());
     }
 }

@@ -14,7 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** What the wall clock brings about. Whatever changes a result goes round as a command, so that the journal has it. */
+/** What the wall clock brings about. It changes nothing itself, but sends commands, so that the journal has every change. */
 final class Housekeeping {
     private static final String USER = "topple";
     private static final Duration LONGEST_INTERVAL = Duration.ofSeconds(10);
@@ -29,18 +29,28 @@ final class Housekeeping {
     private long nextPurge;
 
     Housekeeping(
-            ServiceSettings settings, GraphState state, Pipeline pipeline, Consumer<Command> commands, long startedAt) {
+            ServiceSettings settings, Engine engine, Pipeline pipeline, Consumer<Command> commands, long startedAt) {
         this.settings = settings;
-        this.state = state;
+        this.state = engine.state();
         this.pipeline = pipeline;
-        this.tidying = new Tidying(new Engine(settings.rules(), settings.engine(), state));
+        this.tidying = new Tidying(engine);
         this.commands = commands;
         this.startedAt = startedAt;
     }
 
-    Duration interval() {
+    static Duration interval(ServiceSettings settings) {
         return Collections.min(List.of(
                 LONGEST_INTERVAL, settings.splitWait(), requireNonNullElse(settings.purgeAfter(), LONGEST_INTERVAL)));
+    }
+
+    /** A command of the service's own. */
+    static Command command(Action action) {
+        return Command.of(USER, System.currentTimeMillis(), action);
+    }
+
+    /** A command that changes nothing, since no part of a message is that old. It only comes round through the journal. */
+    static Command nothing() {
+        return Command.of(USER, 0, new Action.ExpireParts());
     }
 
     void sendDueCommands(long now) {
@@ -56,14 +66,6 @@ final class Housekeeping {
                 commands.accept(Command.of(USER, now, new Action.PurgeBefore(before)));
             }
         }
-    }
-
-    void tidy(long now) {
         tidying.look(now, NAMES_TO_TIDY).ifPresent(tidy -> commands.accept(Command.of(USER, now, tidy)));
-    }
-
-    /** Has a record come round through the journal. It changes nothing, since no part is that old. */
-    void wake() {
-        commands.accept(Command.of(USER, 0, new Action.ExpireParts()));
     }
 }

@@ -11,14 +11,10 @@ import dev.topple.kafka.Cluster;
 import dev.topple.kafka.ClusterException;
 import dev.topple.kafka.EstateRegistry;
 import dev.topple.kafka.Topics;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
@@ -33,6 +29,9 @@ final class Membership {
     private static final Duration POLL = Duration.ofMillis(250);
     private static final Duration GRACE = Duration.ofSeconds(2);
 
+    /** Instances that differ in this cannot share a graph. Release 0.1.0, which had none, keeps no bookmark. */
+    private static final String WAY_OF_WORKING = "bookmark 1:";
+
     private final Cluster cluster;
     private final Admin admin;
     private final String estates;
@@ -43,26 +42,32 @@ final class Membership {
         String claims = cluster.estates().stream()
                 .flatMap(estate -> estate.hookTopics().stream().map(topic -> estate.name() + " " + topic))
                 .sorted()
-                .collect(joining(","));
+                .collect(joining(",", WAY_OF_WORKING, ""));
         estates = "."
                 + Long.toHexString(Hashing.sha256().hashString(claims, UTF_8).asLong()) + ".";
     }
 
-    String id(Path stateFolder) {
-        Path file = stateFolder.resolve("instance-id");
-        try {
-            if (!Files.exists(file) || Files.size(file) == 0) {
-                Files.createDirectories(stateFolder);
-                Files.writeString(file, UUID.randomUUID().toString());
+    String id(StateFolder folder) {
+        return folder.instanceId()
+                + estates
+                + new Topics(admin).partitionsOf(cluster.hookTopics()).size();
+    }
+
+    /**
+     * Waits until no instance runs, and aborts the transactions that they left open. The group's offsets may then be set.
+     *
+     * @return false if one still runs after this long
+     */
+    boolean awaitEmpty(Duration patience, BooleanSupplier giveUp) {
+        long deadline = System.nanoTime() + patience.plus(GRACE).toNanos();
+        while (!members().isEmpty()) {
+            if (System.nanoTime() - deadline > 0 || giveUp.getAsBoolean()) {
+                return false;
             }
-            return Files.readString(file).strip()
-                    + estates
-                    + new Topics(admin, cluster.topics())
-                            .partitionsOf(cluster.hookTopics())
-                            .size();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            Uninterruptibles.sleepUninterruptibly(POLL);
         }
+        new TransactionReaper(admin, cluster.applicationId(), this).reap();
+        return true;
     }
 
     /**
@@ -79,7 +84,7 @@ final class Membership {
         while (!othersAgree()) {
             if (System.nanoTime() - deadline > 0) {
                 throw new ClusterException("Cannot join " + cluster.applicationId()
-                        + ": its running instances have other estates. Stop them all, then start each with the same"
+                        + ": its running instances have other estates, or are of release 0.1.0. Stop them all, then start each with the same release and the same"
                         + " 'estates' in its settings.");
             }
             Uninterruptibles.sleepUninterruptibly(POLL);

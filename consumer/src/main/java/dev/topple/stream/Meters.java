@@ -7,14 +7,13 @@ import dev.topple.engine.Outcome;
 import dev.topple.history.Cascade;
 import dev.topple.model.entity.Deletion;
 import dev.topple.model.entity.EntityEvent;
+import dev.topple.model.entity.Source;
 import dev.topple.model.hook.Refusal;
 import dev.topple.model.wire.Printable;
 import dev.topple.pipeline.DeadLetter;
 import dev.topple.pipeline.Input;
-import dev.topple.pipeline.Positions;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
@@ -23,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,11 +33,8 @@ final class Meters {
     private static final Logger LOG = LoggerFactory.getLogger(Meters.class);
     private static final long QUIET_NANOS = Duration.ofSeconds(10).toNanos();
 
-    /** What waits for an operator in one estate. */
-    record Standing(int held, List<Positions.LostRange> lost) {}
-
     private final MeterRegistry registry;
-    private final Map<String, Standing> standings = new ConcurrentHashMap<>();
+
     private final Map<List<String>, Counter> messages = new ConcurrentHashMap<>();
     private final Map<String, Counter> deletes = new ConcurrentHashMap<>();
     private final Map<EntityEvent.Operation, Counter> events = new EnumMap<>(EntityEvent.Operation.class);
@@ -46,11 +42,17 @@ final class Meters {
     private final Counter noOpDeletes;
     private final Counter shells;
     private final Counter lateWrites;
+    private final Counter replacedTimes;
+    private final Counter sparedRoots;
+    private final Counter ignoredRenames;
     private final Counter repeats;
     private final Counter deferrals;
     private final DistributionSummary cascadeSize;
     private final Timer latency;
-    private final AtomicLong lastWarning = new AtomicLong(System.nanoTime() - QUIET_NANOS);
+    private final LongAdder work = new LongAdder();
+
+    /** When each kind of warning was last logged. */
+    private final Map<String, Long> lastWarnings = new ConcurrentHashMap<>();
 
     Meters(MeterRegistry registry) {
         this.registry = registry;
@@ -65,6 +67,9 @@ final class Meters {
         noOpDeletes = counter("noop.deletes", "Deletes of names that nothing holds");
         shells = counter("shells", "Shells made for references to unknown names");
         lateWrites = counter("late.writes", "Entities left alone because the graph has something newer");
+        replacedTimes = counter("replaced.times", "Messages whose time lay in the future, and was replaced");
+        sparedRoots = counter("spared.roots", "Entities that a delete named and left alone, because they are newer");
+        ignoredRenames = counter("ignored.renames", "Renames onto an entity that stands beside the renamed one");
         repeats = counter("repeated.records", "Records skipped because they had been applied before");
         deferrals = counter("deferred.records", "Records that waited because their transaction was full");
         cascadeSize = DistributionSummary.builder("topple.cascade.size")
@@ -77,30 +82,37 @@ final class Meters {
                         .mapToObj(Duration::ofMillis)
                         .toArray(Duration[]::new))
                 .register(registry);
-        Gauge.builder(
-                        "topple.held.cascades",
-                        () -> standings.values().stream()
-                                .mapToInt(Standing::held)
-                                .sum())
-                .description("Cascades that wait for an operator")
-                .register(registry);
-        Gauge.builder(
-                        "topple.lost.records",
-                        () -> lost().stream()
-                                .mapToLong(Positions.LostRange::size)
-                                .sum())
-                .description("Hook records that expired unread")
-                .register(registry);
+    }
+
+    /** Grows for as long as the stream threads get something done. */
+    long workDone() {
+        return work.sum();
     }
 
     void event(EntityEvent event) {
+        work.increment();
         requireNonNull(events.get(event.operation())).increment();
         if (event.deletion() != null) {
             deletesBy(event.deletion().rule()).increment();
         }
     }
 
-    void applied(String type, Outcome outcome) {
+    void applied(String type, Outcome outcome, @Nullable Source source) {
+        if (outcome.replacedTimes() > 0) {
+            replacedTimes.increment(outcome.replacedTimes());
+            warn(
+                    "The time of {} lies in the future, so its partition's last time stands in for it. Check the sender's clock.",
+                    source);
+        }
+        for (Deletion.Root root : outcome.sparedRoots()) {
+            sparedRoots.increment();
+            warn(
+                    "The delete at {} left {} {} alone, which was written after it.",
+                    source,
+                    root.typeName(),
+                    Printable.of(root.qualifiedName()));
+        }
+        ignoredRenames.increment(outcome.ignoredRenames());
         String result = outcome.events() > 0
                 ? "applied"
                 : outcome.unknownTargets() > 0 ? "unknown_target" : outcome.lateWrites() > 0 ? "late" : "unchanged";
@@ -121,17 +133,25 @@ final class Meters {
     void deadLetter(DeadLetter letter) {
         requireNonNull(deadLetters.get(letter.reason())).increment();
         messagesOf("unknown", "dead_letter").increment();
-        long last = lastWarning.get();
-        if (System.nanoTime() - last >= QUIET_NANOS && lastWarning.compareAndSet(last, System.nanoTime())) {
-            LOG.warn(
-                    "Dead letter from {}, {}: {} Run 'topple dead-letters list' for all.",
-                    letter.record().source(),
-                    letter.reason(),
-                    Printable.of(letter.detail()));
+        warn(
+                "Dead letter from {}, {}: {} Run 'topple dead-letters list' for all.",
+                letter.record().source(),
+                letter.reason(),
+                Printable.of(letter.detail()));
+    }
+
+    /** Logs each kind of line at most once in ten seconds. The counters have them all. */
+    private void warn(String line, @Nullable Object... values) {
+        long now = System.nanoTime();
+        Long last = lastWarnings.get(line);
+        if (last == null || now - last >= QUIET_NANOS) {
+            lastWarnings.put(line, now);
+            LOG.warn(line, values);
         }
     }
 
     void processed(Input record) {
+        work.increment();
         if (record.channel() == Input.Channel.HOOK) {
             latency.record(System.currentTimeMillis() - record.timestamp(), TimeUnit.MILLISECONDS);
         }
@@ -143,17 +163,6 @@ final class Meters {
 
     void repeated() {
         repeats.increment();
-    }
-
-    /** Null once this instance no longer has the estate. */
-    void standing(String estate, @Nullable Standing standing) {
-        standings.compute(estate, (name, old) -> standing);
-    }
-
-    List<Positions.LostRange> lost() {
-        return standings.values().stream()
-                .flatMap(standing -> standing.lost().stream())
-                .toList();
     }
 
     @CanIgnoreReturnValue

@@ -6,10 +6,12 @@ import dev.topple.engine.Engine;
 import dev.topple.graph.GraphState;
 import dev.topple.kafka.Cluster;
 import dev.topple.kafka.Layout;
+import dev.topple.recovery.Bookmark;
 import dev.topple.storage.KeyValues;
 import dev.topple.storage.ScratchKeyValues;
 import dev.topple.storage.StoreException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.kafka.common.TopicPartition;
@@ -34,7 +36,7 @@ public final class Queries {
         Unavailable(String estate, @Nullable Throwable cause) {
             super(
                     "Cannot read the estate '" + estate
-                            + "' just now: it is starting, moving to another instance, or changing too fast.",
+                            + "' just now: it is starting, being rebuilt, moving to another instance, or changing too fast.",
                     cause);
         }
     }
@@ -42,11 +44,13 @@ public final class Queries {
     private final KafkaStreams streams;
     private final ServiceSettings settings;
     private final Layout layout;
+    private final Map<String, Standing> standings;
 
-    Queries(KafkaStreams streams, ServiceSettings settings, Layout layout) {
+    Queries(KafkaStreams streams, Surroundings around) {
         this.streams = streams;
-        this.settings = settings;
-        this.layout = layout;
+        settings = around.settings();
+        layout = around.layout();
+        standings = around.standings();
     }
 
     public List<String> estates() {
@@ -56,10 +60,15 @@ public final class Queries {
     /** The {@code host:port} of the instance that has the estate; empty while none does. */
     public Optional<String> owner(String estate) {
         TopicPartition journal = new TopicPartition(settings.cluster().topics().journal(), partition(estate));
-        return streams.metadataForAllStreamsClients().stream()
-                .filter(instance -> instance.topicPartitions().contains(journal))
-                .map(instance -> address(instance.hostInfo()))
-                .findFirst();
+        try {
+            return streams.metadataForAllStreamsClients().stream()
+                    .filter(instance -> instance.topicPartitions().contains(journal))
+                    .map(instance -> address(instance.hostInfo()))
+                    .findFirst();
+        } catch (IllegalStateException e) {
+            // Streams has stopped, and is about to be started again.
+            return Optional.empty();
+        }
     }
 
     private static String address(HostInfo host) {
@@ -82,19 +91,46 @@ public final class Queries {
 
     /** As {@link #read}, for a caller that would rather have an inexact answer than none, and will say which it got. */
     public <T> Answer<T> estimate(String estate, Function<Engine, T> query) {
+        return onStore(
+                estate,
+                store -> CommitView.read(
+                                store,
+                                view -> query.apply(new Engine(
+                                        settings.rules(),
+                                        settings.engine(),
+                                        GraphState.on(new ScratchKeyValues(view)))))
+                        .orElseThrow(() -> new Unavailable(estate, null)));
+    }
+
+    /** For an offset of the journal that the group has passed: whether no record before it still waits its turn. */
+    public boolean hasApplied(String estate, long offset) {
+        return onStore(
+                estate,
+                store -> Optional.ofNullable(Bookmark.in(store))
+                        .map(bookmark -> bookmark.next() >= Math.min(offset, bookmark.received()))
+                        .orElse(true));
+    }
+
+    /** A graph is read only while it is known to be the journal's, from before the query until after it. */
+    private <T> T onStore(String estate, Function<KeyValues, T> query) {
+        requireServing(estate);
         try {
-            KeyValues store = StreamsKeyValues.of(streams.store(StoreQueryParameters.fromNameAndType(
+            T answer = query.apply(StreamsKeyValues.of(streams.store(StoreQueryParameters.fromNameAndType(
                             Cluster.STORE, QueryableStoreTypes.<byte[], byte[]>keyValueStore())
-                    .withPartition(partition(estate))));
-            return CommitView.read(
-                            store,
-                            view -> query.apply(new Engine(
-                                    settings.rules(), settings.engine(), GraphState.on(new ScratchKeyValues(view)))))
-                    .orElseThrow(() -> new Unavailable(estate, null));
+                    .withPartition(partition(estate)))));
+            requireServing(estate);
+            return answer;
         } catch (InvalidStateStoreException e) {
             throw new Unavailable(estate, e);
         } catch (StoreException e) {
             throw e.getCause() instanceof InvalidStateStoreException ? new Unavailable(estate, e) : e;
+        }
+    }
+
+    private void requireServing(String estate) {
+        if (!standings.getOrDefault(estate, Standing.UNPROVED).serving()
+                || !streams.state().isRunningOrRebalancing()) {
+            throw new Unavailable(estate, null);
         }
     }
 

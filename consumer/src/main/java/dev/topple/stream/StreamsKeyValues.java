@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import dev.topple.storage.KeyValues;
 import dev.topple.store.CompressedKeyValues;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
@@ -24,6 +25,13 @@ record StreamsKeyValues(ReadOnlyKeyValueStore<byte[], byte[]> store) implements 
     @Override
     public void put(byte[] key, byte @Nullable [] value) {
         ((KeyValueStore<byte[], byte[]>) store).put(key, value);
+    }
+
+    @Override
+    public void forEach(BiConsumer<byte[], byte[]> action) {
+        try (KeyValueIterator<byte[], byte[]> all = store.all()) {
+            all.forEachRemaining(entry -> action.accept(entry.key, entry.value));
+        }
     }
 
     @Override

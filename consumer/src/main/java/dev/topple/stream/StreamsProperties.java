@@ -50,7 +50,7 @@ public final class StreamsProperties {
     private StreamsProperties() {}
 
     /** How long the group waits for an instance that has gone silent. */
-    static Duration sessionTimeout(Cluster cluster) {
+    public static Duration sessionTimeout(Cluster cluster) {
         String key = ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG;
         Object millis = Stream.of(StreamsConfig.mainConsumerPrefix(key), StreamsConfig.consumerPrefix(key), key)
                 .map(cluster.properties()::get)
@@ -82,7 +82,7 @@ public final class StreamsProperties {
         properties.put(
                 StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG),
                 cluster.properties().getOrDefault(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, String.valueOf(timeout)));
-        // Streams answers a commit that times out by rebuilding the graph, so it is better to wait for the broker.
+        // A commit that times out costs a rebalance and the transaction's work, so it is better to wait for the broker.
         properties.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, timeout);
         properties.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
         properties.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);

@@ -1,27 +1,25 @@
 package dev.topple.stream;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.topple.engine.Outcome;
-import dev.topple.graph.GraphState;
 import dev.topple.history.Cascade;
-import dev.topple.history.CascadeLog;
+import dev.topple.kafka.JournalEntry;
 import dev.topple.kafka.OutputRecords;
+import dev.topple.kafka.Skips;
 import dev.topple.kafka.TopicSettings;
 import dev.topple.model.command.Command;
 import dev.topple.model.entity.EntityEvent;
+import dev.topple.model.hook.Refusal;
 import dev.topple.model.wire.CommandFormat;
 import dev.topple.model.wire.Printable;
 import dev.topple.pipeline.DeadLetter;
-import dev.topple.pipeline.Input;
 import dev.topple.pipeline.Output;
-import dev.topple.pipeline.Positions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
@@ -32,39 +30,42 @@ import org.slf4j.LoggerFactory;
 final class TaskOutput implements Output {
     private static final Logger LOG = LoggerFactory.getLogger(TaskOutput.class);
 
+    /** What a record takes besides its key, value and headers, and more. */
+    private static final int FRAMING_BYTES = 1024;
+
     private final String commands;
     private final String estate;
-    private final GraphState state;
+    private final Skips skips;
     private final Meters meters;
     private final OutputRecords.Sender sender;
     private final OutputRecords records;
-    private @Nullable Input current;
-    private Iterable<Header> currentHeaders = List.of();
-    private long now;
 
-    TaskOutput(
-            ServiceSettings settings,
-            String estate,
-            GraphState state,
-            ProcessorContext<byte[], byte[]> context,
-            Meters meters) {
-        TopicSettings topics = settings.cluster().topics();
+    private @Nullable JournalEntry current;
+    private long now;
+    private boolean standingChanged;
+    private @Nullable Command rebuildAsked;
+
+    TaskOutput(Surroundings around, String estate, Skips skips, ProcessorContext<byte[], byte[]> context) {
+        TopicSettings topics = around.settings().cluster().topics();
         this.commands = topics.commands();
         this.estate = estate;
-        this.state = state;
-        this.meters = meters;
+        this.skips = skips;
+        this.meters = around.meters();
         Map<String, String> sinks = Stream.concat(topics.outputs().stream(), Stream.of(commands))
                 .collect(toMap(topic -> topic, ToppleTopology::graphSink));
-        // Retention goes by this timestamp, so it is the time of writing, however old the message is.
-        sender = (topic, key, value, headers) ->
-                context.forward(new Record<>(key, value, now, headers), sinks.get(topic));
-        records = new OutputRecords(topics, settings.rules().model(), sender);
-        publishStanding().lost().forEach(range -> LOG.warn("{}", range.describe()));
+        int room = around.layout().recordBytes() - FRAMING_BYTES;
+        sender = (topic, key, value, headers) -> {
+            // The broker would refuse it later, when the record that is to blame is no longer known.
+            checkState(length(key) + length(value) <= room, "A record for %s is too large", topic);
+            // Retention goes by this timestamp, so it is the time of writing, however old the message is.
+            context.forward(new Record<>(key, value, now, headers), sinks.get(topic));
+        };
+        records = new OutputRecords(topics, around.settings().rules().model(), sender);
     }
 
-    void begin(Input record, Iterable<Header> headers) {
-        current = record;
-        currentHeaders = headers;
+    /** @param entry what the next outputs come of; null for the corrections of a rebuild */
+    void begin(@Nullable JournalEntry entry) {
+        current = entry;
         now = System.currentTimeMillis();
     }
 
@@ -76,10 +77,12 @@ final class TaskOutput implements Output {
 
     @Override
     public void deadLetter(DeadLetter letter) {
-        records.deadLetter(
-                letter,
-                estate,
-                current != null && current.source().equals(letter.record().source()) ? currentHeaders : List.of());
+        if (letter.reason() == Refusal.Reason.TOO_LARGE_FOR_HEAP && skips.letterFor(letter.record()) == null) {
+            skips.add(letter);
+        }
+        boolean isCurrent = current != null
+                && current.input().source().equals(letter.record().source());
+        records.deadLetter(letter, estate, current != null && isCurrent ? current.headers() : List.of());
         meters.deadLetter(letter);
     }
 
@@ -91,38 +94,43 @@ final class TaskOutput implements Output {
 
     @Override
     public void applied(String type, Outcome outcome) {
-        meters.applied(type, outcome);
-        boolean held = false;
+        meters.applied(type, outcome, current == null ? null : current.input().source());
         for (Cascade cascade : outcome.cascades()) {
             if (cascade.state() == Cascade.State.HELD) {
-                held = true;
-                LOG.warn(
-                        "Holding the delete of {} {}: it is past limits.cascade. Run 'topple held release {}', or discard it.",
-                        cascade.root().typeName(),
-                        Printable.of(cascade.root().qualifiedName()),
-                        cascade.id());
+                standingChanged = true;
+                LOG.warn("{}", Printable.of(Standing.describe(cascade)));
             }
         }
-        if (held || !type.startsWith("ENTITY_")) {
-            publishStanding();
-        }
+        standingChanged |= !type.startsWith("ENTITY_");
     }
 
     @Override
     public void alert(String text) {
-        LOG.warn("{}", text);
-        publishStanding();
+        LOG.warn("{}", Printable.of(text));
+        standingChanged = true;
     }
 
-    @CanIgnoreReturnValue
-    private Meters.Standing publishStanding() {
-        Meters.Standing standing =
-                new Meters.Standing(new CascadeLog(state).held().size(), new Positions(state).lost());
-        meters.standing(estate, standing);
-        return standing;
+    @Override
+    public void rebuild(Command command) {
+        rebuildAsked = command;
     }
 
-    void close() {
-        meters.standing(estate, null);
+    /** Whether an alert or a held cascade may have come or gone since the last call. */
+    boolean takeStandingChange() {
+        boolean changed = standingChanged;
+        standingChanged = false;
+        return changed;
+    }
+
+    /** The command that has asked for a rebuild since the last call, if any. */
+    @Nullable
+    Command takeRebuildRequest() {
+        Command command = rebuildAsked;
+        rebuildAsked = null;
+        return command;
+    }
+
+    private static int length(byte @Nullable [] bytes) {
+        return bytes == null ? 0 : bytes.length;
     }
 }

@@ -2,8 +2,7 @@ package dev.topple.stream;
 
 import com.google.common.base.Throwables;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.KafkaProducer;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.ProducerFencedException;
@@ -13,13 +12,15 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Replaces a stream thread that an outage or a lost transaction has ended. Any other failure stops the instance. */
-record ThreadFailures(CompletableFuture<Throwable> fatal) implements StreamsUncaughtExceptionHandler {
+/** Replaces a stream thread that an outage or a lost transaction has ended. Any other failure stops this run of Streams. */
+record ThreadFailures(CompletableFuture<Throwable> fatal, BooleanSupplier isClosing)
+        implements StreamsUncaughtExceptionHandler {
     private static final Logger LOG = LoggerFactory.getLogger(ThreadFailures.class);
 
     @Override
     public StreamThreadExceptionResponse handle(Throwable error) {
-        if (Throwables.getCausalChain(error).stream().anyMatch(ThreadFailures::passes)) {
+        if (!isClosing.getAsBoolean()
+                && Throwables.getCausalChain(error).stream().anyMatch(ThreadFailures::passes)) {
             LOG.warn(
                     "Starting a stream thread again: {}",
                     Throwables.getRootCause(error).toString());
@@ -34,14 +35,6 @@ record ThreadFailures(CompletableFuture<Throwable> fatal) implements StreamsUnca
                 || error instanceof ProducerFencedException
                 || error instanceof InvalidProducerEpochException
                 || error instanceof InvalidTxnStateException
-                || error instanceof TransactionAbortableException
-                || (error instanceof IllegalStateException && isFromProducer(error));
-    }
-
-    /** Streams goes on with a producer whose commit has timed out, which then refuses every other call. */
-    private static boolean isFromProducer(Throwable error) {
-        return Stream.of(error.getStackTrace())
-                .limit(1)
-                .anyMatch(frame -> frame.getClassName().startsWith(KafkaProducer.class.getPackageName()));
+                || error instanceof TransactionAbortableException;
     }
 }

@@ -46,30 +46,31 @@ final class ToppleTopology {
         return sink("journal", estate);
     }
 
-    static Topology of(ServiceSettings settings, Layout layout, Meters meters) {
+    static Topology of(Surroundings around) {
+        ServiceSettings settings = around.settings();
+        Layout layout = around.layout();
         Cluster cluster = settings.cluster();
         TopicSettings topics = cluster.topics();
         ByteArrayDeserializer in = new ByteArrayDeserializer();
         ByteArraySerializer out = new ByteArraySerializer();
+        TimestampExtractor anyTimestamp = (record, partitionTime) -> Math.max(0, record.timestamp());
         Topology topology = new Topology();
 
         // The graph comes first, so that its tasks, and with them its local state, keep their numbers.
-        topology.addSource("journal", in, in, topics.journal());
-        topology.addProcessor(GRAPH, () -> new GraphProcessor(settings, layout, meters), "journal");
+        topology.addSource(AutoOffsetReset.earliest(), "journal", anyTimestamp, in, in, topics.journal());
+        topology.addProcessor(GRAPH, () -> new GraphProcessor(around), "journal");
         topology.addStateStore(store(), GRAPH);
         Stream.concat(topics.outputs().stream(), Stream.of(topics.commands()))
                 .forEach(topic -> topology.addSink(graphSink(topic), topic, out, out, GRAPH));
 
-        TimestampExtractor anyTimestamp = (record, partitionTime) -> Math.max(0, record.timestamp());
         topology.addSource(
                 AutoOffsetReset.earliest(),
                 "hooks",
                 anyTimestamp,
                 in,
                 in,
-                Stream.concat(cluster.hookTopics().stream(), Stream.of(topics.commands()))
-                        .toArray(String[]::new));
-        topology.addProcessor(INTAKE, () -> new IntakeProcessor(settings, layout, meters), "hooks");
+                cluster.inputTopics().toArray(String[]::new));
+        topology.addProcessor(INTAKE, () -> new IntakeProcessor(settings, layout, around.meters()), "hooks");
         topology.addSink(intakeSink(topics.deadLetters()), topics.deadLetters(), out, out, INTAKE);
         for (String estate : layout.estates()) {
 

@@ -41,12 +41,7 @@ public final class GuidChange {
             Entity before = graph.entity(node.softDeleted());
             Node changed = apply(job.state, node, next);
             if (!node.shell()) {
-                job.tx.emit(
-                        Operation.ENTITY_DELETE,
-                        old,
-                        node.version(),
-                        before,
-                        deletion(engine, job.command.id(), before, next));
+                job.tx.emit(Operation.ENTITY_DELETE, old, node.version(), before, deletion(engine, old, before, next));
                 job.tx.emit(Operation.ENTITY_CREATE, next, node.version(), graph.entity(changed), null);
             }
         });
@@ -54,10 +49,10 @@ public final class GuidChange {
     }
 
     /** The reason for a delete that only corrects what a reader was told. Each is a cascade of one. */
-    public static Deletion deletion(Engine engine, Guid rebuild, Entity entity, @Nullable Guid replacedBy) {
+    public static Deletion deletion(Engine engine, Guid cascade, Entity entity, @Nullable Guid replacedBy) {
         return new Deletion(
                 engine.settings().deleteMode(),
-                rebuild,
+                cascade,
                 1,
                 0,
                 RULE,

@@ -71,6 +71,11 @@ public final class Positions {
         return last.isOfAnotherTopicThan(topicId) ? -1 : last.offset();
     }
 
+    /** Whether the record at this place has been applied, whichever topic of that name it was in. */
+    public boolean hasReached(Source source) {
+        return lastApplied(source.topic(), null, source.partition()) >= source.offset();
+    }
+
     /**
      * False if the record has been seen. A topic that was made again starts over at offset 0, and is told by its id.
      * Intake may take a few seconds to learn that id, so a low offset with a new timestamp counts as a new topic too.

@@ -139,14 +139,6 @@ final class PageCache {
         return checksumChange;
     }
 
-    /** Removes a record without decoding it, since it may be damaged. No page may be waiting to be written. */
-    void erase(byte[] key) {
-        Arrays.fill(recent, null);
-        Cached cached = pages.remove(new Key(key));
-        cleanBytes -= cached == null ? 0 : cached.weight;
-        write(key, read(() -> store.get(key)), null);
-    }
-
     void rollback() {
         Arrays.fill(recent, null);
         changed.forEach(page -> cleanBytes -= requireNonNull(pages.remove(new Key(page.key))).weight);

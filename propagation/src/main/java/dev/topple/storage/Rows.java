@@ -122,11 +122,6 @@ public final class Rows {
         return pages.checksumChange();
     }
 
-    /** Removes one stored record at once, whatever it holds. It is for emptying a store that may be damaged. */
-    public void erase(byte[] recordKey) {
-        pages.erase(recordKey);
-    }
-
     /** Whether a stored record is a page of a group in this space. */
     public static boolean isIn(Space space, byte[] recordKey) {
         byte[] group = recordKey[0] == Space.FURTHER_PAGES.group()[0] ? new Decoder(recordKey, 1).bytes() : recordKey;

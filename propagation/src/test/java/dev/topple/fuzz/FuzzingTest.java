@@ -54,17 +54,17 @@ class FuzzingTest {
             Hive.process("q", List.of("d.u"), List.of("d.gone")),
             Hive.dropTable("d.gone"));
 
-    @FuzzTest(maxDuration = "1m")
+    @FuzzTest(maxDuration = "10m")
     void hookRecords(byte[] record) {
         applyOrRefuse(record);
     }
 
-    @FuzzTest(maxDuration = "1m")
+    @FuzzTest(maxDuration = "10m")
     void histories(FuzzedDataProvider data) {
         playHistory(Choices.of(data));
     }
 
-    @FuzzTest(maxDuration = "1m")
+    @FuzzTest(maxDuration = "10m")
     void stateRecords(FuzzedDataProvider data) {
         readDamagedState(Choices.of(data));
     }

@@ -1,0 +1,70 @@
+package dev.topple.recovery;
+
+import dev.topple.kafka.JournalEntry;
+import dev.topple.model.entity.EntityEvent;
+import dev.topple.model.wire.HookReader;
+import dev.topple.pipeline.DeadLetter;
+import dev.topple.pipeline.Input;
+import dev.topple.pipeline.Output;
+import dev.topple.pipeline.Pipeline;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+
+/** Applies the journal to an empty graph, and emits nothing, since consumers have had that past already. */
+final class SilentReplay implements Work, Output {
+    private final EstateLog estate;
+    private final RebuildState plan;
+    private final Announced announced;
+    private final Rebuild.Task task;
+    private final Pipeline pipeline;
+    private final JournalReading journal;
+    private boolean eventsHaveExpired;
+
+    SilentReplay(EstateLog estate, BookmarkedGraph graph, RebuildState plan, Announced announced, Rebuild.Task task) {
+        this.estate = estate;
+        this.plan = plan;
+        this.announced = announced;
+        this.task = task;
+        pipeline = task.pipeline(this);
+        journal = new JournalReading(estate, graph);
+    }
+
+    @Override
+    public boolean proceed(BooleanSupplier mayGoOn) {
+        try {
+            return journal.applyUpTo(plan.silentUntil(), mayGoOn, this::apply);
+        } catch (OffsetOutOfRangeException e) {
+            throw RebuildPlanner.journalIsNotWhole(
+                    "the estate '" + estate.name() + "'",
+                    estate.journal().topic(),
+                    estate.offsets().start(estate.journal()));
+        }
+    }
+
+    private void apply(JournalEntry entry) {
+        Input input = entry.input();
+        if (input.channel() != Input.Channel.HOOK && estate.layout().estates().size() > 1 && input.value() != null) {
+            announced.noteCommand(
+                    input.source().offset(), HookReader.peekTime(input.value()).orElse(0));
+        }
+        eventsHaveExpired = input.receivedAt() < plan.assumeToldBefore();
+        task.apply(entry, pipeline);
+    }
+
+    @Override
+    public void event(EntityEvent event, byte[] json) {
+        if (eventsHaveExpired) {
+            announced.follow(announced.parse(json));
+        }
+    }
+
+    @Override
+    public void deadLetter(DeadLetter letter) {
+        JournalEntry.requireSameRefusal(letter, task.skips());
+    }
+
+    @Override
+    public void close() {
+        journal.close();
+    }
+}
