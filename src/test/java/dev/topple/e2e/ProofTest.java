@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.NavigableMap;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -72,6 +73,22 @@ class ProofTest {
         assertThat(instance.output()).contains(fault.logged).doesNotContain("Rebuilding");
         Audit.assertNothingLostOrRepeated(topple);
         assertThat(topple.cli("verify").status()).isZero();
+    }
+
+    @Test
+    void knowsAPartlyRestoredCopyThoughTheRecordsThatItLacksHaveExpired() {
+        try (Deployment forgetful = new Deployment()) {
+            Path folder = Folders.fresh("data");
+            LocalGraph local = LocalGraph.of(forgetful, folder);
+            forgetful.runAndStop(folder, Hive.database("d"));
+            NavigableMap<byte[], byte[]> early = local.read();
+            forgetful.runAndStop(folder, Hive.table("d.late"));
+            local.replaceWith(early);
+            forgetful.expire(forgetful.topics().journal(), -1);
+
+            assertThat(Event.index(forgetful.runAndStop(folder, Hive.dropDatabase("d"))))
+                    .isEmpty();
+        }
     }
 
     private static void spoil(LocalGraph local, Fault fault, NavigableMap<byte[], byte[]> early) throws IOException {

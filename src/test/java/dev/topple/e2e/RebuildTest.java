@@ -2,6 +2,7 @@ package dev.topple.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -9,12 +10,19 @@ import dev.topple.fixtures.Hive;
 import dev.topple.kafka.JournalHeaders;
 import dev.topple.kafka.Offsets;
 import dev.topple.kafka.RecordSender;
+import dev.topple.model.command.Action;
+import dev.topple.model.command.Command;
 import dev.topple.model.entity.Source;
 import dev.topple.model.hook.HookMessage;
+import dev.topple.model.wire.CommandFormat;
 import dev.topple.pipeline.Input;
+import dev.topple.recovery.Bookmark;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
@@ -51,6 +59,7 @@ class RebuildTest {
 
         assertThat(Event.index(topple.settle())).isEmpty();
         assertThat(topple.records(topple.topics().deadLetters())).hasSize(1);
+        instance.awaitHealth("DEGRADED", "is rebuilt from the journal");
         assertThat(topple.cli("verify").status()).isZero();
     }
 
@@ -195,18 +204,99 @@ class RebuildTest {
     @Test
     void emitsWhatItSkippedWhenTheGroupsOffsetWasMovedAhead() {
         runAndStop(Hive.database("d"));
+        passOver(Input.of(new Source(topple.hookTopic(), 1, 0), 0, topple.json(Hive.dropDatabase("d"))));
+
+        assertThat(Event.index(runAndStop())).isEmpty();
+    }
+
+    @Test
+    void finishesACommandWhoseFirstStepOnlyTheRebuildHasRun() {
+        Warehouse.fill(topple, topple.hookTopic(), "d", 60);
+        int before = runAndStop().size();
+        long now = System.currentTimeMillis();
+        byte[] command = CommandFormat.write(Command.of("operator", now, new Action.Republish()));
+        passOver(new Input(
+                new Source(topple.topics().commands(), 99, 0),
+                null,
+                0,
+                Input.Channel.COMMAND,
+                now,
+                now,
+                null,
+                command));
+
+        topple.start(data);
+
+        topple.awaitRecords(topple.topics().entities(), before + 100);
+    }
+
+    @Test
+    void asksBeforeItGoesOnUnderOtherRulesAndBeforeARecordOfThePastIsSkipped() {
+        Warehouse.fill(topple, topple.hookTopic(), "d", 60);
+        runAndStop();
+        topple.expire(topple.topics().entities(), -1);
+        topple.deleteTopic(topple.cluster().changelog());
+        ToppleProcess first = topple.start(data);
+        first.awaitOutput("Rebuilding the graph");
+        // The bookmark says how far the rebuild has come, and the process is killed long before its end.
+        try (Admin admin = topple.cluster().admin()) {
+            await().atMost(ToppleProcess.PATIENCE)
+                    .pollInterval(Duration.ofMillis(10))
+                    .until(() -> Bookmark.lastIn(topple.cluster(), new Offsets(topple.cluster(), admin), 0) != null);
+        }
+        first.close();
+
+        assertThat(topple.cli("skip", topple.hookTopic(), "0", "59").err()).contains("the past that is being rebuilt");
+        assertThat(topple.set("limits.cascade", 500).start(data).awaitRefusal()).contains("began under other rules");
+    }
+
+    @Test
+    void repeatsNoDeleteThoughTheOutputHasGainedPartitions() {
+        Warehouse.fill(topple, topple.hookTopic(), "d", 1);
+        runAndStop();
+        String entities = topple.topics().entities();
+        int partitions = topple.admin(
+                        admin -> admin.describeTopics(List.of(entities)).allTopicNames())
+                .get(entities)
+                .partitions()
+                .size();
+        topple.admin(admin -> admin.createPartitions(Map.of(entities, NewPartitions.increaseTo(partitions + 1)))
+                .all());
+        runAndStop(Hive.dropDatabase("d"));
+        topple.deleteTopic(topple.cluster().changelog());
+
+        topple.start(data).awaitOutput("{created=0, deleted=0, keptGuids=0, updated=0}");
+    }
+
+    @Test
+    void knowsThatAJournalIsYoungerThanItsGraphThoughNoIdSaysSo() {
+        runAndStop(Hive.database("d"));
+        for (String topic : List.of(topple.topics().journal(), topple.topics().estates())) {
+            topple.deleteTopic(topic);
+        }
+        topple.createTopic(topple.topics().journal(), Map.of());
+
+        ToppleProcess instance = topple.start(Folders.fresh("data"));
+
+        instance.awaitHealth(topple.topics().journal() + " was deleted and made again");
+        assertThat(new Operator(instance.awaitReady(), "")
+                        .tries("rebuild", "--yes")
+                        .err())
+                .contains("was deleted");
+        assertThat(Event.index(topple.settle())).containsExactly("hive_db d@primary");
+    }
+
+    /** Puts a record into the journal, and moves the group's offset past it. */
+    private void passOver(Input unapplied) {
         TopicPartition journal = new TopicPartition(topple.topics().journal(), 0);
         try (Admin admin = topple.cluster().admin();
                 RecordSender sender = new RecordSender(topple.cluster())) {
-            Input unapplied = Input.of(new Source(topple.hookTopic(), 1, 0), 0, topple.json(Hive.dropDatabase("d")));
             sender.send(new ProducerRecord<>(
                     journal.topic(), 0, null, null, unapplied.value(), JournalHeaders.of(unapplied, List.of())));
             sender.flush();
             Offsets offsets = new Offsets(topple.cluster(), admin);
             offsets.commit(offsets.ends(List.of(journal)));
         }
-
-        assertThat(Event.index(runAndStop())).isEmpty();
     }
 
     @CanIgnoreReturnValue

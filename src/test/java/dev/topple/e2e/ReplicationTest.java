@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
@@ -68,6 +69,24 @@ class ReplicationTest {
 
         startBroker(2);
         assertThat(Event.index(topple.runAndStop(Folders.fresh("data")))).isEmpty();
+    }
+
+    @Test
+    void aHookPartitionWithoutALeaderIsNamed() throws Exception {
+        topple.set("topics.replication", 1)
+                .estate("default", 1, topple.hookTopic())
+                .runAndStop(Folders.fresh("data"), Hive.database("d"));
+        startBroker(2);
+        topple.admin(admin -> admin.createPartitions(
+                        Map.of(topple.hookTopic(), NewPartitions.increaseTo(2, List.of(List.of(2)))))
+                .all());
+        ToppleProcess instance = topple.start(Folders.fresh("data"));
+        instance.awaitHealth("\"UP\"");
+
+        stopBroker(2);
+
+        instance.awaitHealth("DEGRADED", topple.hookTopic() + "-1 has only", "no leader");
+        assertThat(instance.metric("topple_stalled_seconds")).isPositive();
     }
 
     private void startBroker(int id) throws Exception {

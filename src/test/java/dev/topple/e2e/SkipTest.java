@@ -118,6 +118,28 @@ class SkipTest {
     }
 
     @Test
+    void aRebuildDoesNotApplyWhatABugHadRefusedThoughTheBugIsGone() throws IOException {
+        plugIn("if (System.getProperty(\"broken\") != null) throw new IllegalStateException();", "\"Moody\"");
+        topple.send(Hive.database("d"), Hive.dropDatabase("d"));
+        ToppleProcess broken = topple.adopt(
+                new ToppleProcess(List.of("-Dbroken"), topple.arguments("run", "--data-dir", data.toString())));
+        List<Event> before = topple.settle();
+        assertThat(broken.stop()).isZero();
+        topple.deleteTopic(topple.cluster().changelog());
+
+        assertThat(topple.runAndStop(data)).isEqualTo(before);
+        assertThat(reasons()).containsExactly("PROCESSOR_FAILED");
+    }
+
+    @Test
+    void refusesToSkipAnAppliedRecordThoughTheGroupsOffsetsAreGone() {
+        topple.runAndStop(data, Hive.database("d"));
+        topple.admin(admin -> admin.deleteConsumerGroups(List.of(topple.name)).all());
+
+        assertThat(topple.cli("skip", topple.hookTopic(), "0", "0").err()).contains("it has been applied already");
+    }
+
+    @Test
     void aReplayOnALargerHeapRefusesWhatTheServiceHadNoRoomFor() {
         topple.start(data, "256m");
         topple.send(Messages.upsert(

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class LogTail implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
 
+    /** Each may inflate to a megabyte, beside all that Streams holds of the same topic. */
+    private static final int RECORDS_PER_POLL = 4;
+
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final TopicPartition partition;
     private final Deque<ConsumerRecord<byte[], byte[]>> fetched = new ArrayDeque<>();
@@ -26,7 +29,7 @@ public final class LogTail implements AutoCloseable {
     public LogTail(Cluster cluster, TopicPartition partition, long from) {
         this.partition = partition;
         consumer = cluster.with(StreamsConfig.consumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "none")
-                .with(StreamsConfig.consumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 32)
+                .with(StreamsConfig.consumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), RECORDS_PER_POLL)
                 .consumer();
         consumer.assign(List.of(partition));
         consumer.seek(partition, from);

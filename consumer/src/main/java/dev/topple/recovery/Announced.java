@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * ANNOUNCED + e + first 12 bytes of a guid    last 4 bytes    type | name | hash of the event's entity | time
+ * ANNOUNCED + p + first 12 bytes of a guid    last 4 bytes    the partition and timestamp of its last event
  * ANNOUNCED + c                               offset          the time of this estate's command there, or 0
  * </pre>
  */
@@ -46,6 +47,7 @@ final class Announced {
 
     private final Rows rows;
     private final byte[] entities = Space.ANNOUNCED.key(1).octet('e').done();
+    private final byte[] places = Space.ANNOUNCED.key(1).octet('p').done();
     private final byte[] commands = Space.ANNOUNCED.key(1).octet('c').done();
 
     /** An event nests a little deeper than the message behind it. */
@@ -79,13 +81,36 @@ final class Announced {
                                 time));
     }
 
+    /**
+     * Follows an event of the output topic, whose partitions are read one after the other. An entity's events share a
+     * partition until the topic is given more, and between two partitions only their timestamps tell the order.
+     */
+    void follow(Event event, int partition, long timestamp) {
+        if (event.entry() == null) {
+            return;
+        }
+        Guid guid = event.entry().guid();
+        byte[] last = rows.get(group(places, guid), key(guid));
+        if (last != null) {
+            Decoder in = new Decoder(last);
+            if (in.count() != partition && in.number() > timestamp) {
+                return;
+            }
+        }
+        rows.put(
+                group(places, guid),
+                key(guid),
+                new Encoder(12).number(partition).number(timestamp).done());
+        follow(event);
+    }
+
     void follow(Event event) {
         Entry entry = event.entry();
         if (entry != null && event.isDelete()) {
-            rows.remove(group(entry.guid()), key(entry.guid()));
+            rows.remove(group(entities, entry.guid()), key(entry.guid()));
         } else if (entry != null) {
             rows.put(
-                    group(entry.guid()),
+                    group(entities, entry.guid()),
                     key(entry.guid()),
                     new Encoder(96)
                             .text(entry.typeName())
@@ -99,7 +124,7 @@ final class Announced {
 
     @Nullable
     Entry get(Guid guid) {
-        byte[] value = rows.get(group(guid), key(guid));
+        byte[] value = rows.get(group(entities, guid), key(guid));
         return value == null ? null : read(guid, value);
     }
 
@@ -136,9 +161,9 @@ final class Announced {
         return new Entry(guid, in.text(), in.text(), in.fixed(8), in.number());
     }
 
-    private byte[] group(Guid guid) {
+    private static byte[] group(byte[] prefix, Guid guid) {
         return new Encoder(14)
-                .raw(entities, 0, entities.length)
+                .raw(prefix, 0, prefix.length)
                 .fixed(guid.high(), 8)
                 .fixed(guid.low() >>> 32, 4)
                 .done();

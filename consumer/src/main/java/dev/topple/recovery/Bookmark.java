@@ -1,12 +1,18 @@
 package dev.topple.recovery;
 
+import dev.topple.kafka.Cluster;
+import dev.topple.kafka.Offsets;
+import dev.topple.kafka.TopicReader;
 import dev.topple.storage.Checksum;
 import dev.topple.storage.Decoder;
 import dev.topple.storage.Encoder;
 import dev.topple.storage.KeyValues;
+import dev.topple.storage.MemoryKeyValues;
 import dev.topple.storage.Space;
+import dev.topple.store.CompressedKeyValues;
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +48,21 @@ public record Bookmark(
                 in.text(), in.text(), in.number(), in.number(), in.fixed(8), in.optional(RebuildState::read));
     }
 
-    public static boolean isKey(byte[] key) {
+    /** The last one that was committed to a partition of the changelog, if there is one. */
+    public static @Nullable Bookmark lastIn(Cluster cluster, Offsets offsets, int partition) {
+        TopicPartition changelog = new TopicPartition(cluster.changelog(), partition);
+        KeyValues last = new MemoryKeyValues();
+        TopicReader.last(
+                        cluster,
+                        changelog,
+                        offsets.start(changelog),
+                        offsets.end(changelog),
+                        record -> isKey(record.key()))
+                .ifPresent(record -> last.put(record.key(), record.value()));
+        return in(new CompressedKeyValues(last));
+    }
+
+    static boolean isKey(byte[] key) {
         return Arrays.equals(key, Space.BOOKMARK.group());
     }
 

@@ -1,6 +1,7 @@
 package dev.topple.recovery;
 
 import dev.topple.kafka.Cluster;
+import dev.topple.kafka.ClusterHistory;
 import dev.topple.kafka.Layout;
 import dev.topple.kafka.Offsets;
 import org.apache.kafka.common.TopicPartition;
@@ -18,6 +19,11 @@ public record EstateLog(Cluster cluster, Offsets offsets, Layout layout, int par
 
     public TopicPartition journal() {
         return new TopicPartition(cluster.topics().journal(), partition);
+    }
+
+    /** A record has failed in a replay that the service may have applied, so no rebuild may delete unless it is asked to. */
+    public void noteInexactReplay() {
+        ClusterHistory.of(cluster).noteRules(ClusterHistory.UNKNOWN);
     }
 
     String journalId() {

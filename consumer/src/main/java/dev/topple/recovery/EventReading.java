@@ -80,10 +80,10 @@ final class EventReading implements Work {
         Source source = event.source();
         if (hookTopics.contains(source.topic())) {
             lastSources.put(new TopicPartition(source.topic(), source.partition()), source);
-            announced.follow(event);
-        } else if (isOwnCommandOrCorrection(event)) {
-            announced.follow(event);
+        } else if (!isOwnCommandOrCorrection(event)) {
+            return;
         }
+        announced.follow(event, record.partition(), Math.max(0, record.timestamp()));
     }
 
     private boolean isOwnCommandOrCorrection(Announced.Event event) {

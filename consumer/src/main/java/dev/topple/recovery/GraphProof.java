@@ -1,6 +1,6 @@
 package dev.topple.recovery;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
 import dev.topple.graph.GraphState;
@@ -15,6 +15,7 @@ import dev.topple.storage.Row;
 import dev.topple.storage.Rows;
 import dev.topple.storage.Space;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,19 @@ public final class GraphProof {
     public record Usable(BookmarkedGraph graph, @Nullable String whyRebuilt) implements Verdict {}
 
     /** The local copy must be thrown away, and read again from the changelog. */
-    public record RestoreAgain(String why) implements Verdict {}
+    public record RestoreAgain(String why, boolean explainsDamage) implements Verdict {}
+
+    /** Where the local copy has come from. */
+    public enum Copy {
+        /** An earlier run or task has left it. */
+        KEPT,
+        /** This instance has read it from the changelog, though that may be long ago. */
+        READ_SINCE_START,
+        /** It has just been read because the last copy failed, so reading it once more would not help. */
+        READ_AGAIN
+    }
+
+    private static final String DAMAGED = "it has a damaged record";
 
     private final EstateLog estate;
     private final KeyValues store;
@@ -49,22 +62,19 @@ public final class GraphProof {
     /**
      * Reads the whole store.
      *
-     * @param freshCopy this copy has just been read from the changelog, so reading it again would not help
-     * @param damage what made the last task fail on this graph, if that was a damaged record
+     * @param damaged the last tasks have failed on a damaged record of this graph, though it added up
      * @throws ClusterException if the graph must be rebuilt and cannot be
      */
-    public Verdict judge(boolean freshCopy, @Nullable String damage) {
+    public Verdict judge(Copy copy, boolean damaged) {
         Bookmark bookmark = null;
         try {
             bookmark = Bookmark.in(store);
             if (bookmark == null) {
-                return store.keysFrom(new byte[1], 1).isEmpty()
-                        ? judgeEmpty(freshCopy)
-                        : judgeUnmarked(freshCopy, damage);
+                return store.keysFrom(new byte[1], 1).isEmpty() ? judgeEmpty(copy) : judgeUnmarked(copy, damaged);
             }
-            return judge(inThisJournal(bookmark), freshCopy, damage);
+            return judge(inThisJournal(bookmark), copy, damaged);
         } catch (DamagedStateException e) {
-            return failed(freshCopy, "it has a damaged record", bookmark, false);
+            return failed(copy, DAMAGED, bookmark, false);
         }
     }
 
@@ -75,43 +85,68 @@ public final class GraphProof {
         return start > Math.max(graph.received(), committed) + 1 ? start : 0;
     }
 
-    private Verdict judgeEmpty(boolean freshCopy) {
-        boolean changelogWasLost =
-                ClusterHistory.of(estate.cluster()).wasReplaced(estate.cluster().changelog());
-        if (committed > 0 || (changelogWasLost && estate.offsets().end(estate.journal()) > 0)) {
-            return failed(freshCopy, "it is empty, and the journal is not", null, false);
+    private Verdict judgeEmpty(Copy copy) {
+        if (committed > 0 || mayHaveLostItsChangelog()) {
+            return failed(copy, "it is empty, and the journal is not", null, false);
         }
         return usable(new Bookmark(estate.journalId(), estate.name(), 0, 0, 0, null));
     }
 
-    private Verdict judge(Bookmark bookmark, boolean freshCopy, @Nullable String damage) {
-        RebuildState rebuild = bookmark.rebuild();
-        if (rebuild != null && !rebuild.phase().hasChecksum()) {
-            return freshCopy ? usable(bookmark) : new RestoreAgain("it was left early in a rebuild");
+    /** An estate whose first record has come since this run began is new, whatever the others once lost. */
+    private boolean mayHaveLostItsChangelog() {
+        if (!ClusterHistory.of(estate.cluster()).wasReplaced(estate.cluster().changelog())) {
+            return false;
         }
-        if (Bookmark.checksumOf(store) != bookmark.checksum()) {
-            return failed(freshCopy, "its records do not add up to its checksum", bookmark, false);
+        try (TopicReader journal =
+                TopicReader.toEnd(TopicReader.oneByOne(estate.cluster()), List.of(estate.journal()))) {
+            return journal.hasNext()
+                    ? requireNonNull(journal.next()).timestamp() < estate.startedAt()
+                    : estate.offsets().start(estate.journal()) > 0;
+        }
+    }
+
+    private Verdict judge(Bookmark bookmark, Copy copy, boolean damaged) {
+        RebuildState rebuild = bookmark.rebuild();
+        boolean hasChecksum = rebuild == null || rebuild.phase().hasChecksum();
+        if (hasChecksum && Bookmark.checksumOf(store) != bookmark.checksum()) {
+            return failed(copy, "its records do not add up to its checksum", bookmark, false);
         }
         if (lastRecordFrom(bookmark.received()).isPresent()) {
             String why =
                     "it stands at offset " + bookmark.received() + " of the journal, and the group at " + committed;
-            return failed(freshCopy, why, null, false);
+            return failed(copy, why, null, false);
         }
-        if (damage != null) {
-            return failed(freshCopy, damage, bookmark, rebuild == null);
+        if (isBehindTheChangelog(bookmark)) {
+            return new RestoreAgain(
+                    "it stands at offset " + bookmark.received() + ", and the changelog is further", true);
+        }
+        if (!hasChecksum) {
+            return copy == Copy.KEPT ? new RestoreAgain("it was left early in a rebuild", true) : usable(bookmark);
+        }
+        if (damaged) {
+            return addsUpButIsDamaged(copy, bookmark, rebuild == null);
         }
         // The changelog may well be ahead, if the group's offsets have expired or were moved back. A local copy that is
         // ahead of the changelog, though, holds a transaction that was never committed.
-        if (bookmark.received() > committed && !freshCopy) {
-            return new RestoreAgain("it is ahead of the group's offset in the journal");
+        if (bookmark.received() > committed && copy == Copy.KEPT) {
+            return new RestoreAgain("it is ahead of the group's offset in the journal", false);
         }
         return usable(bookmark);
     }
 
+    /** The changelog is asked only if the journal cannot tell, because the records after the bookmark have expired. */
+    private boolean isBehindTheChangelog(Bookmark bookmark) {
+        if (estate.offsets().start(estate.journal()) <= bookmark.received()) {
+            return false;
+        }
+        Bookmark last = Bookmark.lastIn(estate.cluster(), estate.offsets(), estate.partition());
+        return last != null && last.journalId().equals(bookmark.journalId()) && last.received() > bookmark.received();
+    }
+
     /** Release 0.1.0 wrote no bookmark, so its graph is trusted only as the changelog has it. */
-    private Verdict judgeUnmarked(boolean freshCopy, @Nullable String damage) {
-        if (!freshCopy) {
-            return new RestoreAgain("it does not say where it stands in the journal");
+    private Verdict judgeUnmarked(Copy copy, boolean damaged) {
+        if (copy == Copy.KEPT) {
+            return new RestoreAgain("it does not say where it stands in the journal", false);
         }
         GraphState state = GraphState.on(store);
         // That release kept the records that waited their turn in the store, under their offsets.
@@ -124,9 +159,11 @@ public final class GraphProof {
                         .map(record -> JournalEntry.of(record).input())
                         .filter(last -> !new Positions(state).hasReached(last.source()))
                         .isPresent();
-        if (isBehind || damage != null) {
-            return failed(
-                    true, requireNonNullElse(damage, "it lacks the last record that was applied"), bookmark, !isBehind);
+        if (isBehind) {
+            return failed(copy, "it lacks the last record that was applied", bookmark, false);
+        }
+        if (damaged) {
+            return addsUpButIsDamaged(copy, bookmark, true);
         }
         BookmarkedGraph graph = new BookmarkedGraph(store, bookmark);
         // This stays in memory until the graph is first saved.
@@ -156,7 +193,15 @@ public final class GraphProof {
     private Optional<ConsumerRecord<byte[], byte[]>> lastRecordFrom(long offset) {
         long from =
                 offset >= committed ? offset : Math.max(offset, estate.offsets().start(estate.journal()));
-        return TopicReader.last(estate.cluster(), estate.journal(), from, committed, record -> true);
+        return TopicReader.last(
+                TopicReader.oneByOne(estate.cluster()), estate.journal(), from, committed, record -> true);
+    }
+
+    /** The service wrote the damaged record, so the disk is not to blame. */
+    private Verdict addsUpButIsDamaged(Copy copy, Bookmark bookmark, boolean graphIsWhole) {
+        return copy == Copy.READ_AGAIN
+                ? failed(copy, DAMAGED, bookmark, graphIsWhole)
+                : new RestoreAgain(DAMAGED, false);
     }
 
     /**
@@ -165,9 +210,9 @@ public final class GraphProof {
      * @param bookmark what the store says of its place, if that is worth anything
      * @param graphIsWhole the store has all that the service wrote, so it shows what consumers were told
      */
-    private Verdict failed(boolean freshCopy, String why, @Nullable Bookmark bookmark, boolean graphIsWhole) {
-        if (!freshCopy) {
-            return new RestoreAgain(why);
+    private Verdict failed(Copy copy, String why, @Nullable Bookmark bookmark, boolean graphIsWhole) {
+        if (copy != Copy.READ_AGAIN) {
+            return new RestoreAgain(why, true);
         }
         long silentUntil = committed > 0 ? committed : estate.offsets().end(estate.journal());
         if (bookmark != null

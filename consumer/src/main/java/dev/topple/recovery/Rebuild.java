@@ -73,10 +73,22 @@ public final class Rebuild implements AutoCloseable {
         this.estate = estate;
         this.graph = graph;
         this.task = task;
-        if (!state().rules().equals(estate.rules())) {
+        // By the last phase every correction is out, and the notes are partly gone.
+        if (!state().rules().equals(estate.rules()) && state().phase() != Phase.ERASE_NOTES) {
+            requireLeaveToChangeRules();
             // What was replayed under other rules is worth nothing, but the notes still hold.
             Phase phase = Collections.min(List.of(state().phase(), Phase.ERASE_OLD_GRAPH));
             graph.rebuild(state().under(estate.rules()).in(phase));
+        }
+    }
+
+    /** An operator agreed to the result of the former rules, and only a replay under those stands in for expired events. */
+    private void requireLeaveToChangeRules() {
+        if ((state().command() != null || state().assumeToldBefore() > 0)
+                && !ClusterHistory.of(estate.cluster()).hasConsent()) {
+            throw new ClusterException("Cannot finish rebuilding the estate '" + estate.name()
+                    + "': the rebuild began under other rules. Start with the former rules, or run "
+                    + RebuildPlanner.CONSENT_COMMAND + " and start again.");
         }
     }
 

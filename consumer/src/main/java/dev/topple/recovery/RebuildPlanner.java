@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides whether an estate can be rebuilt without misleading its consumers, and how to learn what they were told. */
 public final class RebuildPlanner {
-    static final String CONSENT_COMMAND = "'topple rebuild --allow-inexact'";
+    public static final String CONSENT_COMMAND = "'topple rebuild --allow-inexact'";
 
     private final EstateLog estate;
 

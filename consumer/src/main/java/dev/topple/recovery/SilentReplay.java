@@ -1,6 +1,7 @@
 package dev.topple.recovery;
 
 import dev.topple.kafka.JournalEntry;
+import dev.topple.model.command.Command;
 import dev.topple.model.entity.EntityEvent;
 import dev.topple.model.wire.HookReader;
 import dev.topple.pipeline.DeadLetter;
@@ -19,6 +20,7 @@ final class SilentReplay implements Work, Output {
     private final Pipeline pipeline;
     private final JournalReading journal;
     private boolean eventsHaveExpired;
+    private boolean hasMetNewBug;
 
     SilentReplay(EstateLog estate, BookmarkedGraph graph, RebuildState plan, Announced announced, Rebuild.Task task) {
         this.estate = estate;
@@ -61,6 +63,16 @@ final class SilentReplay implements Work, Output {
     @Override
     public void deadLetter(DeadLetter letter) {
         JournalEntry.requireSameRefusal(letter, task.skips());
+        if (!hasMetNewBug && letter.reason().isBug() && task.skips().letterFor(letter.record()) == null) {
+            hasMetNewBug = true;
+            estate.noteInexactReplay();
+        }
+    }
+
+    /** The service may never have come to this record. A step that has been run before is ignored when it comes again. */
+    @Override
+    public void nextStep(Command command) {
+        task.output().nextStep(command);
     }
 
     @Override

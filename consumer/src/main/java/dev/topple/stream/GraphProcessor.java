@@ -1,5 +1,7 @@
 package dev.topple.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.topple.kafka.Cluster;
 import dev.topple.kafka.ClusterException;
 import dev.topple.kafka.JournalEntry;
@@ -109,26 +111,27 @@ final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         KeyValueStore<byte[], byte[]> store = context.getStateStore(Cluster.STORE);
         GraphProof proof = new GraphProof(estate, StreamsKeyValues.of(store));
         GraphProof.Verdict verdict =
-                proof.judge(repairs.hasFreshCopy(estate.partition()), repairs.damage(estate.partition()));
+                proof.judge(repairs.copy(estate.partition()), repairs.mustRebuild(estate.partition()));
         if (verdict instanceof GraphProof.RestoreAgain again) {
             LOG.warn(
                     "Reading the graph of the estate '{}' from the changelog again, since {}.",
                     estate.name(),
                     again.why());
-            repairs.wiped(estate.partition());
+            repairs.wiped(estate.partition(), again.explainsDamage());
             // Streams answers this by committing the thread's open transaction, so it is safe only here, where this
             // task has added nothing to that.
             throw new TaskCorruptedException(Set.of(context.taskId()));
         }
         GraphProof.Usable usable = (GraphProof.Usable) verdict;
+        GraphTask proved = new GraphTask(around, estate, usable.graph(), store, context);
         if (usable.whyRebuilt() != null) {
             LOG.warn(
                     "Rebuilding the graph of the estate '{}' from the journal, since {}.",
                     estate.name(),
                     usable.whyRebuilt());
+            proved.reportRebuild(requireNonNull(usable.graph().rebuild()));
         }
         repairs.settled(estate.partition());
-        GraphTask proved = new GraphTask(around, estate, usable.graph(), store, context);
         long expiredUpTo = proof.expiredUpTo(usable.graph());
         if (expiredUpTo > 0) {
             proved.reportExpired(expiredUpTo);
@@ -142,7 +145,8 @@ final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             return new TaskMigratedException("Kafka did not answer in time", failure);
         }
         if (failure instanceof DamagedStateException) {
-            if (around.repairs().damaged(estate.partition(), "it has a damaged record") != Repairs.Cure.NONE) {
+            Source inHand = task == null ? null : task.placeInHand();
+            if (around.repairs().damaged(estate.partition(), inHand) != Repairs.Cure.NONE) {
                 LOG.warn("{} Mending the graph of the estate '{}'.", failure.getMessage(), estate.name());
                 return new TaskMigratedException("The graph is damaged", failure);
             }

@@ -8,6 +8,7 @@ import dev.topple.kafka.JournalEntry;
 import dev.topple.kafka.Skips;
 import dev.topple.model.command.Action;
 import dev.topple.model.command.Command;
+import dev.topple.model.entity.Source;
 import dev.topple.model.hook.Refusal;
 import dev.topple.model.wire.Printable;
 import dev.topple.pipeline.DeadLetter;
@@ -18,6 +19,7 @@ import dev.topple.recovery.BookmarkedGraph;
 import dev.topple.recovery.EstateLog;
 import dev.topple.recovery.JournalReading;
 import dev.topple.recovery.Rebuild;
+import dev.topple.recovery.RebuildState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -168,6 +170,17 @@ final class GraphTask implements Rebuild.Task, AutoCloseable {
         output.nextStep(Housekeeping.command(new Action.Alert(text, true)));
     }
 
+    /** Raises an alert, since a lost graph no longer says which records it had yet to apply. */
+    void reportRebuild(RebuildState plan) {
+        String text =
+                "The graph was lost or damaged, and is rebuilt from the journal. If records were still waiting then, only "
+                        + "'topple replay --dead-letters FILE' lists their dead letters"
+                        + (plan.assumeToldBefore() > 0
+                                ? ", and only 'topple republish --deleted-since' emits their deletes."
+                                : ".");
+        output.nextStep(Housekeeping.command(new Action.Alert(text, false)));
+    }
+
     private void applyAloud(JournalEntry entry) {
         Serving now = requireNonNull(serving);
         output.begin(entry);
@@ -204,9 +217,18 @@ final class GraphTask implements Rebuild.Task, AutoCloseable {
         if (inHand == null || skips.letterFor(inHand.input()) != null) {
             return false;
         }
+        if (rebuild != null) {
+            estate.noteInexactReplay();
+        }
         Throwable bug = failure instanceof PartlyAppliedException ? requireNonNull(failure.getCause()) : failure;
         skips.add(new DeadLetter(inHand.input(), bug instanceof Refusal refusal ? refusal : Refusal.ofBug(bug)));
         return true;
+    }
+
+    /** Null between two records. */
+    @Nullable
+    Source placeInHand() {
+        return inHand == null ? null : inHand.place();
     }
 
     void keepHouse(long now) {

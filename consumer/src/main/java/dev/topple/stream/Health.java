@@ -8,6 +8,7 @@ import dev.topple.kafka.TopicPlan;
 import dev.topple.kafka.TopicRisks;
 import dev.topple.kafka.Topics;
 import dev.topple.model.entity.Source;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.KafkaStreams;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,6 +35,8 @@ final class Health implements AutoCloseable {
     private final Progress progress;
     private final Supplier<KafkaStreams.State> streamsState;
 
+    private volatile long lastLook = System.nanoTime();
+    private volatile Duration stalledFor = Duration.ZERO;
     private volatile @Nullable String stall;
     private volatile List<String> risks = List.of();
 
@@ -54,7 +58,7 @@ final class Health implements AutoCloseable {
     }
 
     long stalledSeconds() {
-        return progress.stall().map(current -> current.duration().toSeconds()).orElse(0L);
+        return stalledFor.toSeconds();
     }
 
     /** The topics that have been deleted, or deleted and made again, since the run began. */
@@ -70,20 +74,37 @@ final class Health implements AutoCloseable {
 
     /** Logs a stall once, and its end. */
     void lookAtProgress() {
-        Map<String, TopicDescription> described = topics.describe(cluster.allTopics());
+        Map<String, TopicDescription> described = Map.of();
         try {
+            described = topics.describe(cluster.allTopics());
             progress.look(described);
-        } finally {
-            String before = stall;
-            stall = progress.stall()
-                    .map(current -> describe(current, described))
-                    .orElse(null);
-            if (before == null && stall != null) {
-                LOG.warn("{}", stall);
-            } else if (before != null && stall == null) {
-                LOG.info("Topple commits again.");
+            lastLook = System.nanoTime();
+            Progress.Stall current = progress.stall().orElse(null);
+            note(
+                    current == null ? Duration.ZERO : current.duration(),
+                    current == null ? null : describe(current, described));
+        } catch (KafkaException e) {
+            // A partition or a group without a leader has no offsets to ask for, and nothing is committed there either.
+            Duration blind = Duration.ofNanos(System.nanoTime() - lastLook);
+            if (blind.compareTo(around.settings().stallAfter()) >= 0) {
+                note(
+                        blind,
+                        "Kafka has not said for " + blind.toSeconds() + " s what has been committed: "
+                                + missingReplicas(described)
+                                        .orElse("check the brokers, and the replicas of __consumer_offsets."));
             }
+            throw e;
         }
+    }
+
+    private void note(Duration duration, @Nullable String line) {
+        if (stall == null && line != null) {
+            LOG.warn("{}", line);
+        } else if (stall != null && line == null) {
+            LOG.info("Topple commits again.");
+        }
+        stalledFor = duration;
+        stall = line;
     }
 
     /** Logs each unsafe setting of a topic once. Its alert lasts for as long as the setting does. */
@@ -107,13 +128,16 @@ final class Health implements AutoCloseable {
         return "Nothing of " + current.partition() + " has been committed for "
                 + current.duration().toSeconds()
                 + " s, though records wait there: "
-                + described.values().stream()
-                        .flatMap(topic -> missingReplicas(topic).stream())
-                        .findFirst()
-                        .orElseGet(this::causeWithin);
+                + missingReplicas(described).orElseGet(this::causeWithin);
     }
 
-    private Optional<String> missingReplicas(TopicDescription topic) {
+    private static Optional<String> missingReplicas(Map<String, TopicDescription> described) {
+        return described.values().stream()
+                .flatMap(topic -> missingReplicas(topic).stream())
+                .findFirst();
+    }
+
+    private static Optional<String> missingReplicas(TopicDescription topic) {
         return topic.partitions().stream()
                 .filter(partition -> partition.leader() == null
                         || partition.isr().size() < partition.replicas().size())

@@ -84,8 +84,8 @@ final class Membership {
         while (!othersAgree()) {
             if (System.nanoTime() - deadline > 0) {
                 throw new ClusterException("Cannot join " + cluster.applicationId()
-                        + ": its running instances have other estates, or are of release 0.1.0. Stop them all, then start each with the same release and the same"
-                        + " 'estates' in its settings.");
+                        + ": its running instances have other estates. Stop them all, then start each with the same"
+                        + " 'estates' in its settings. An upgrade from release 0.1.0 needs such a stop too.");
             }
             Uninterruptibles.sleepUninterruptibly(POLL);
         }

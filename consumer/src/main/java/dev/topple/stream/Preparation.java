@@ -5,6 +5,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import dev.topple.kafka.BrokerVersion;
 import dev.topple.kafka.Cluster;
 import dev.topple.kafka.ClusterException;
@@ -15,20 +16,27 @@ import dev.topple.kafka.EstateRegistry;
 import dev.topple.kafka.Layout;
 import dev.topple.kafka.Offsets;
 import dev.topple.kafka.TopicPlan;
+import dev.topple.kafka.TopicReader;
 import dev.topple.kafka.TopicSettings;
 import dev.topple.kafka.TopicSetup;
 import dev.topple.kafka.Topics;
 import dev.topple.model.command.Action;
 import dev.topple.recovery.RebuildPlanner;
+import dev.topple.storage.Rows;
+import dev.topple.storage.Space;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 
@@ -39,6 +47,8 @@ import org.apache.kafka.common.errors.UnknownMemberIdException;
 final class Preparation {
     /** Every running instance notices a new topic within seconds, and leaves the group. */
     private static final Duration OTHERS_STOP_WITHIN = Duration.ofMinutes(1);
+
+    private static final int FIRST_RECORDS = 1000;
 
     private final Cluster cluster;
     private final TopicSettings names;
@@ -107,7 +117,36 @@ final class Preparation {
                 lost.add(topic);
             }
         }
+        // A broker may have made the journal again by itself, before its first id was noted or after the note was lost.
+        if (history.idsOf(names.journal()).isEmpty()
+                && offsets.partitionsOf(cluster.changelog()).stream().anyMatch(this::isOlderThanItsJournal)) {
+            lost.add(names.journal());
+        }
         return lost;
+    }
+
+    /** An entity's record has the timestamp of the journal record that wrote it, or a later one. */
+    private boolean isOlderThanItsJournal(TopicPartition changelog) {
+        TopicPartition journal = new TopicPartition(names.journal(), changelog.partition());
+        OptionalLong graphBegan = earliest(changelog, record -> Rows.isIn(Space.NODES, record.key()));
+        if (graphBegan.isEmpty()) {
+            return false;
+        }
+        return !offsets.partitionsOf(names.journal()).contains(journal)
+                || (offsets.start(journal) == 0
+                        && graphBegan.getAsLong()
+                                < earliest(journal, record -> true).orElse(Long.MAX_VALUE));
+    }
+
+    /** Of the first few records that fit, since several threads write them and their timestamps are not quite in order. */
+    private OptionalLong earliest(TopicPartition partition, Predicate<ConsumerRecord<byte[], byte[]>> fits) {
+        try (TopicReader reader = TopicReader.toEnd(TopicReader.oneByOne(cluster), List.of(partition))) {
+            return Streams.stream(reader)
+                    .filter(fits)
+                    .limit(FIRST_RECORDS)
+                    .mapToLong(ConsumerRecord::timestamp)
+                    .min();
+        }
     }
 
     /** In a mirror every offset differs, so Topple would take the hook topics for new ones and apply them again. */
@@ -178,7 +217,7 @@ final class Preparation {
         }
     }
 
-    /** A lost changelog needs none: the graph is rebuilt, or Topple refuses to go on. */
+    /** A lost changelog gets its alert from the task that rebuilds the graph. */
     private Optional<Action.Alert> alertFor(String topic, Estate estate) {
         String lost = "The topic " + topic + " was deleted and made again, so ";
         String prune = " Run 'topple backfill' with --prune.";

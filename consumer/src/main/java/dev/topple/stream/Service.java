@@ -129,7 +129,7 @@ public final class Service implements AutoCloseable {
     private StreamsRun startRun(Layout layout) {
         IntStream.range(0, layout.estates().size())
                 .filter(partition -> !folder.hasGraph(partition))
-                .forEach(repairs::wiped);
+                .forEach(repairs::startedEmpty);
         Surroundings around = new Surroundings(
                 settings,
                 rules,

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Iterators;
 import dev.topple.kafka.Cluster;
 import dev.topple.kafka.ClusterException;
+import dev.topple.kafka.ClusterHistory;
 import dev.topple.kafka.Intake;
 import dev.topple.kafka.JournalEntry;
 import dev.topple.kafka.JournalHeaders;
@@ -20,9 +21,8 @@ import dev.topple.model.type.Model;
 import dev.topple.pipeline.DeadLetter;
 import dev.topple.pipeline.Input;
 import dev.topple.recovery.Bookmark;
-import dev.topple.storage.KeyValues;
-import dev.topple.storage.MemoryKeyValues;
-import dev.topple.store.CompressedKeyValues;
+import dev.topple.recovery.RebuildPlanner;
+import dev.topple.recovery.RebuildState;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -70,9 +70,7 @@ public final class Skipping {
         long unread = Math.max(offsets.start(partition), offsets.settled(partition));
         boolean isUnread = isInput && source.offset() >= unread;
         if (skips.letterFor(empty) == null) {
-            if (!isUnread && !waitsInJournal(source, layout)) {
-                throw cannot(source, "it has been applied already, or has expired.");
-            }
+            requireUnapplied(empty, isUnread, layout);
             skips.add(new DeadLetter(
                     empty, new Refusal(Refusal.Reason.SKIPPED, "", user + " had Topple skip this record.")));
         }
@@ -82,34 +80,56 @@ public final class Skipping {
         }
     }
 
-    private boolean waitsInJournal(Source source, Layout layout) {
+    /** Every later replay would lack what an applied record had made, and a rebuild would delete that. */
+    private void requireUnapplied(Input skipped, boolean isUnread, Layout layout) {
+        Source source = skipped.source();
+        boolean isPending = isUnread;
         for (int estate = 0; estate < layout.estates().size(); estate++) {
             TopicPartition journal = new TopicPartition(cluster.topics().journal(), estate);
-            try (TopicReader waiting = TopicReader.toEnd(cluster, List.of(journal))) {
-                waiting.seek(journal, firstWaiting(journal));
-                if (Iterators.any(
-                        waiting,
-                        record -> JournalEntry.of(record).input().source().equals(source))) {
-                    return true;
-                }
+            // The group's offset may be past records that wait their turn, or may have expired.
+            Bookmark bookmark = Bookmark.lastIn(cluster, offsets, estate);
+            long next = bookmark == null ? offsets.settled(journal) : bookmark.next();
+            RebuildState rebuild = bookmark == null ? null : bookmark.rebuild();
+            if (rebuild != null
+                    && wasApplied(skipped, journal, rebuild.silentUntil())
+                    && !ClusterHistory.of(cluster).hasConsent()) {
+                throw cannot(
+                        source,
+                        "it is part of the past that is being rebuilt, so the rebuild would delete what it has made. "
+                                + "If you mean that, run " + RebuildPlanner.CONSENT_COMMAND + " first.");
             }
+            if (wasApplied(skipped, journal, next)) {
+                throw cannot(source, "it has been applied already.");
+            }
+            isPending = isPending || waits(source, journal, next);
         }
-        return false;
+        if (!isPending) {
+            throw cannot(source, "it has been applied already, or has expired.");
+        }
     }
 
-    /** The group's offset may be past records that wait their turn, so the graph's bookmark is asked first. */
-    private long firstWaiting(TopicPartition journal) {
-        TopicPartition changelog = new TopicPartition(cluster.changelog(), journal.partition());
-        KeyValues last = new MemoryKeyValues();
-        TopicReader.last(
-                        cluster,
-                        changelog,
-                        offsets.start(changelog),
-                        offsets.end(changelog),
-                        record -> Bookmark.isKey(record.key()))
-                .ifPresent(record -> last.put(record.key(), record.value()));
-        Bookmark bookmark = Bookmark.in(new CompressedKeyValues(last));
-        return bookmark == null ? offsets.settled(journal) : bookmark.next();
+    /** Intake keeps the order of a partition, so the last record that was applied from there tells. */
+    private boolean wasApplied(Input skipped, TopicPartition journal, long next) {
+        Source source = skipped.source();
+        return TopicReader.last(TopicReader.oneByOne(cluster), journal, offsets.start(journal), next, record -> {
+                    Input input = JournalEntry.of(record).input();
+                    return input.source().topic().equals(source.topic())
+                            && input.source().partition() == source.partition()
+                            && (input.topicId() == null || input.topicId().equals(skipped.topicId()));
+                })
+                .map(record -> JournalEntry.of(record).input())
+                // The slices of an outsize record share its offset, and nothing is applied before the last has come.
+                .filter(last -> last.source().offset() > source.offset()
+                        || (last.source().offset() == source.offset() && !waits(source, journal, next)))
+                .isPresent();
+    }
+
+    private boolean waits(Source source, TopicPartition journal, long next) {
+        try (TopicReader waiting = TopicReader.toEnd(cluster, List.of(journal))) {
+            waiting.seek(journal, next);
+            return Iterators.any(
+                    waiting, record -> JournalEntry.of(record).input().source().equals(source));
+        }
     }
 
     /** If this fails halfway, the journal gets some records twice, which the graph applies once. */

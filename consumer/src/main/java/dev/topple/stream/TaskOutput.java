@@ -12,7 +12,6 @@ import dev.topple.kafka.Skips;
 import dev.topple.kafka.TopicSettings;
 import dev.topple.model.command.Command;
 import dev.topple.model.entity.EntityEvent;
-import dev.topple.model.hook.Refusal;
 import dev.topple.model.wire.CommandFormat;
 import dev.topple.model.wire.Printable;
 import dev.topple.pipeline.DeadLetter;
@@ -77,8 +76,9 @@ final class TaskOutput implements Output {
 
     @Override
     public void deadLetter(DeadLetter letter) {
-        if (letter.reason() == Refusal.Reason.TOO_LARGE_FOR_HEAP && skips.letterFor(letter.record()) == null) {
-            skips.add(letter);
+        if (!letter.reason().isRepeatable() && skips.letterFor(letter.record()) == null) {
+            // Every task reads all the notes, so this one goes without the stack trace, which the dead letter has.
+            skips.add(new DeadLetter(letter.record(), letter.reason(), letter.detail(), null, List.of()));
         }
         boolean isCurrent = current != null
                 && current.input().source().equals(letter.record().source());

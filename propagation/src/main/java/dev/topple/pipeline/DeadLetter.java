@@ -31,9 +31,7 @@ public record DeadLetter(
 
     private static @Nullable String stackTraceOf(Refusal refusal) {
         Throwable bug = refusal.getCause();
-        return bug != null
-                        && (refusal.reason() == Refusal.Reason.INTERNAL_ERROR
-                                || refusal.reason() == Refusal.Reason.PROCESSOR_FAILED)
+        return bug != null && refusal.reason().isBug()
                 ? Ascii.truncate(Throwables.getStackTraceAsString(bug), MAX_STACK_TRACE, "...")
                 : null;
     }

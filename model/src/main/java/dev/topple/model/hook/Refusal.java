@@ -18,7 +18,7 @@ public final class Refusal extends RuntimeException {
         BAD_ENCODING,
         INCOMPLETE_SPLIT,
         TOO_LARGE,
-        /** The only refusal that depends on the machine. The service records it as a skip, so that a replay agrees. */
+
         TOO_LARGE_FOR_HEAP,
         TOO_OLD,
         FUTURE_TIME,
@@ -28,7 +28,17 @@ public final class Refusal extends RuntimeException {
         MISSING_ATTRIBUTE,
         BAD_REFERENCE,
         PROCESSOR_FAILED,
-        INTERNAL_ERROR
+        INTERNAL_ERROR;
+
+        /** Whether code has failed on the message, which a later release or plugin may not. */
+        public boolean isBug() {
+            return this == PROCESSOR_FAILED || this == INTERNAL_ERROR;
+        }
+
+        /** False where another heap or other code may take the message. The service notes those, so that a replay agrees. */
+        public boolean isRepeatable() {
+            return this != TOO_LARGE_FOR_HEAP && !isBug();
+        }
     }
 
     private final Reason reason;
