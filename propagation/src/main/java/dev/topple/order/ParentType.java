@@ -3,6 +3,7 @@ package dev.topple.order;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Streams;
+import dev.topple.graph.GraphState;
 import dev.topple.graph.GraphStore;
 import dev.topple.graph.Node;
 import dev.topple.graph.QualifiedName;
@@ -35,6 +36,17 @@ public record ParentType(String typeName, String separator, Set<String> peers, L
     /** Whether the child's links leave it to a parent whose name fits. */
     public static boolean mayTake(String parentName, Set<String> linkedParents) {
         return linkedParents.stream().allMatch(parentName::equals);
+    }
+
+    /**
+     * Whether a live parent with a longer name fits the child too. For a child with no link to a parent, that is the better
+     * guess: {@code shop.eu.orders} is in {@code shop.eu} if there is such a database, and not in {@code shop}.
+     */
+    public boolean hasCloserParent(GraphState state, String childName, String parentName) {
+        return QualifiedName.of(childName).parents(separator, MAX_PARENTS).stream()
+                .filter(name -> name.length() > parentName.length())
+                .anyMatch(name -> peers.stream()
+                        .anyMatch(peer -> state.names().get(peer, name).holder() != null));
     }
 
     /** The names of the parents that would take this child, the shortest first. */

@@ -137,10 +137,13 @@ public final class Tombstones {
             return null;
         }
         for (ParentType parent : parentTypes.apply(typeName)) {
-            List<String> names = parent.namesFor(name, linkedParents(parent, name));
+            Set<String> linked = linkedParents(parent, name);
+            List<String> names = parent.namesFor(name, linked);
             for (String parentName : names) {
                 Tombstone found = ofParent(parent.typeName(), parentName);
-                if (found != null && mayHaveExisted(parent.typeName(), parentName, names)) {
+                if (found != null
+                        && mayHaveExisted(parent.typeName(), parentName, names)
+                        && !(linked.isEmpty() && parent.hasCloserParent(state, name, parentName))) {
                     return found;
                 }
             }
@@ -170,13 +173,15 @@ public final class Tombstones {
     /**
      * A parent that no delete has reached is only a guess from the child's name, and a live one is the better guess: the
      * column {@code shop.eu.orders.x} is of the live table {@code shop.eu.orders}, and not of a table {@code eu} in the
-     * dropped database {@code shop}.
+     * dropped database {@code shop}. With no live one, the longest guess must be gone too, which it is not while the database
+     * {@code shop.eu} lives.
      */
     private boolean mayHaveExisted(String typeName, String name, List<String> candidates) {
         return own(state.names().get(typeName, name)) != null
-                || candidates.stream()
-                        .allMatch(candidate ->
-                                state.names().get(typeName, candidate).holder() == null);
+                || (candidates.stream()
+                                .allMatch(candidate ->
+                                        state.names().get(typeName, candidate).holder() == null)
+                        && ofParent(typeName, candidates.get(candidates.size() - 1)) != null);
     }
 
     private @Nullable Tombstone own(NameEntry entry) {

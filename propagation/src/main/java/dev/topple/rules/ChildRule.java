@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterators;
+import dev.topple.graph.GraphState;
 import dev.topple.graph.Node;
 import dev.topple.graph.QualifiedName;
 import dev.topple.model.type.End;
@@ -20,7 +21,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Deletes the entities that are named after the deleted one, unless a link says that they belong to another of its kind.
+ * Deletes the entities that are named after the deleted one, unless they belong to another of its kind: by a
+ * link, or, if they have none, by a longer name that fits too.
  *
  * @param byChildType the rule as each type of child sees it
  */
@@ -62,7 +64,7 @@ record ChildRule(String targetType, String separator, Map<String, ParentType> by
         return separator;
     }
 
-    /** The second revision needs equal namespaces, and yields to a link to another parent. */
+    /** The second revision needs equal namespaces, and yields to another parent. */
     @Override
     public int revision() {
         return 2;
@@ -73,10 +75,14 @@ record ChildRule(String targetType, String separator, Map<String, ParentType> by
         QualifiedName parent = QualifiedName.of(deleted.name());
         return Iterators.filter(
                 walk.named(byChildType.keySet(), parent.stem() + separator),
-                child -> parent.hasChild(child.name(), separator)
-                        && ParentType.mayTake(
-                                deleted.name(),
-                                requireNonNull(byChildType.get(child.typeName()))
-                                        .linkedParents(walk.state().graph(), child)));
+                child -> parent.hasChild(child.name(), separator) && mayTake(deleted, child, walk.state()));
+    }
+
+    private boolean mayTake(Node deleted, Node child, GraphState state) {
+        ParentType parent = requireNonNull(byChildType.get(child.typeName()));
+        Set<String> linked = parent.linkedParents(state.graph(), child);
+        return linked.isEmpty()
+                ? !parent.hasCloserParent(state, child.name(), deleted.name())
+                : ParentType.mayTake(deleted.name(), linked);
     }
 }

@@ -133,4 +133,33 @@ class ChildRuleTest {
                         .fingerprint())
                 .isNotEqualTo("181b9f4cdf6c");
     }
+
+    private static HookMessage writes(String process, String typeName, String output) {
+        return Messages.upsert(Messages.entity(
+                "Process", process, "name", process, "outputs", List.of(Messages.ref(typeName, output))));
+    }
+
+    @Test
+    void aTableWithNoLinkBelongsToTheLiveDatabaseWithTheLongestNameThatFits() {
+        catalog.send(
+                writes("p", "hive_table", "shop.eu.orders@primary"),
+                Messages.upsert(Messages.entity("hive_table", "shop.eu.returns@primary", "name", "returns")),
+                writes("q", "hive_table", "shop.us.orders@primary"));
+
+        assertThat(catalog.send(Hive.dropDatabase("shop")).deleted())
+                .containsExactly("q", "shop.us.orders@primary", "shop@primary");
+        assertThat(catalog.send(Hive.dropDatabase("shop.eu")).deleted())
+                .containsExactlyInAnyOrder("p", "shop.eu.orders@primary", "shop.eu.returns@primary", "shop.eu@primary");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"hive_table,orders@primary", "hive_column,orders.x@primary"})
+    void aLateLinkIntoALiveDatabaseWithALongerNameIsMade(String typeName, String name) {
+        catalog.at(9, "hive", Hive.dropDatabase("shop")).at(5, "late", writes("p", typeName, "shop.eu." + name));
+
+        assertThat(catalog.neighbours("p")).containsExactly("shop.eu." + name);
+        assertThat(catalog.at(6, "late", writes("q", typeName, "shop.us." + name))
+                        .deleted())
+                .containsExactly("q");
+    }
 }
