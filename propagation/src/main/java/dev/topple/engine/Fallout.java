@@ -65,9 +65,9 @@ final class Fallout {
         doomed.merge(node.guid(), deletion, Fallout::later);
     }
 
-    /** An alias has no place to move to. */
-    void stranded(Node alias, Moment moment) {
-        stranded.put(alias.guid(), moment);
+    /** A rename has ended the entity's name, and it has no place to move to. */
+    void stranded(Node node, Moment moment) {
+        stranded.put(node.guid(), moment);
     }
 
     /**
@@ -123,15 +123,14 @@ final class Fallout {
         }
     }
 
-    /** Whether these were the entity's last links to an owner, or the last that kept it. */
+    /** Whether these were the entity's last links to an owner, or its last on the ends in {@code keptBy}. */
     private boolean lostLast(Guid guid, List<Link> links) {
         EntityType type = typeOf(guid);
         if (type == null) {
             return false;
         }
         return lostLast(guid, links, Lists.transform(type.endsWith(End.Trait.OWNED), End::role))
-                || lostLast(guid, links, type.lifecycle().keptBy())
-                || lostLast(guid, links, Keepers.rolesOf(tx.graph, guid, type.lifecycle()));
+                || lostLast(guid, links, type.lifecycle().keptBy());
     }
 
     private boolean lostLast(Guid guid, List<Link> links, List<Role> roles) {

@@ -16,6 +16,7 @@ import dev.topple.model.entity.Guid;
 import dev.topple.model.type.End;
 import dev.topple.model.type.EntityType;
 import dev.topple.model.type.Role;
+import dev.topple.rules.Keepers;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -88,7 +89,10 @@ final class Linker {
             return false;
         }
         EntityType type = tx.model.find(node.typeName());
-        return type != null && type.lifecycle().keptBy().equals(Lists.transform(relation.ends(), End::role));
+        List<Role> roles = Lists.transform(relation.ends(), End::role);
+        return type != null
+                && (roles.equals(type.lifecycle().keptBy())
+                        || roles.equals(Keepers.rolesOf(tx.graph, node.guid(), type.lifecycle())));
     }
 
     /** Lets a list on these ends cut the link to {@code far}, though the message has sent that link from the other side. */

@@ -55,16 +55,24 @@ class ManagedRuleTest {
     }
 
     @Test
-    void aProcessGoesWhenAnUpdateOfItsLastOutputOrInputLetsGoOfIt() {
+    void aProcessGoesWhenAnUpdateOfItsLastOutputLetsGoOfItButNotOneOfItsLastInput() {
         catalog.send(
                 Hive.process("writes", List.of("d.t"), List.of("d.u")),
                 Hive.process("reads", List.of("d.t"), List.of()));
 
         assertThat(catalog.send(Messages.update("hive_table", "d.t@primary", "inputToProcesses", List.of()))
                         .deleted())
-                .containsExactly("reads");
+                .isEmpty();
         assertThat(catalog.send(Messages.update("hive_table", "d.u@primary", "outputFromProcesses", List.of()))
                         .deleted())
                 .containsExactly("writes");
+    }
+
+    @Test
+    void anEmptyListOfInputsMeansUnknownWhileTheyAreAllThatKeepsTheProcess() {
+        catalog.send(Hive.process("p", List.of("d.t"), List.of()), Hive.process("p", List.of(), List.of()));
+
+        assertThat(catalog.neighbours("p")).containsExactly("d.t@primary");
+        assertThat(catalog.send(Hive.dropTable("d.t")).deleted()).contains("p");
     }
 }
