@@ -135,6 +135,12 @@ final class Lookup {
             throw new Refusal(
                     Reason.BAD_REFERENCE, "guid", "a guid that is local to the message names no stored entity.");
         }
+        if (reference.uniqueAttributes().isEmpty() && reference.guid() != null && yieldsToName(reference.guid())) {
+            throw new Refusal(
+                    Reason.BAD_REFERENCE,
+                    "guid",
+                    "no entity has this guid, and Topple did not give it out. Add its qualifiedName under uniqueAttributes.");
+        }
         return reference.uniqueAttributes().isEmpty() || !yieldsToName(reference.guid())
                 ? Found.NOTHING
                 : byAttributes(reference);
