@@ -210,6 +210,7 @@ public final class MessageBinder {
         Draft draft = guid == null || write != null ? null : referred.get(guid);
         if (draft != null) {
             write = open(draft);
+            write.markReferred();
             waiting.add(write);
         }
         if (write != null) {

@@ -23,6 +23,7 @@ public final class Write {
     private final List<Relation> relations = new ArrayList<>(2);
     private @Nullable String name;
     private int ordinal;
+    private boolean referred;
 
     Write(EntityType type, Draft draft, boolean partial) {
         this.type = type;
@@ -40,6 +41,11 @@ public final class Write {
 
     public boolean isPartial() {
         return partial;
+    }
+
+    /** True if the message brings it only because another entity refers to it. */
+    public boolean isReferred() {
+        return referred;
     }
 
     /** Null if the type has no unique attribute, or a partial update leaves the name alone. */
@@ -71,6 +77,10 @@ public final class Write {
 
     void name(String checked) {
         name = checked;
+    }
+
+    void markReferred() {
+        referred = true;
     }
 
     void ordinal(int place) {

@@ -14,6 +14,7 @@ import dev.topple.model.hook.Reference;
 import dev.topple.model.hook.Refusal;
 import dev.topple.rules.DeletePlanner;
 import dev.topple.rules.Plan;
+import dev.topple.rules.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +37,7 @@ final class Cascader {
                 throw e.within("entities[" + targets.size() + "]");
             }
         }
+        targets.replaceAll(new SupertypeShells(tx)::claim);
         DeleteMode mode = requireNonNullElse(delete.mode(), tx.engine.settings().deleteMode());
         List<Node> roots = new ArrayList<>();
         DeleteRequest request = new DeleteRequest(roots, delete.cascade(), mode, tx.moment, null);
@@ -54,10 +56,31 @@ final class Cascader {
         }
         tx.unknownTargets += targets.size() - roots.size();
         if (!roots.isEmpty()) {
-            Plan plan = plan(request, Set.of());
-            noteSparedRoots(request, plan);
-            carryOut(request, plan, true);
+            Plan plan;
+            do {
+                // A shell that the message names too may have become part of another entity.
+                roots.removeIf(root -> tx.graph.node(root.guid()) == null);
+                plan = plan(request, Set.of());
+            } while (mergesShells(plan));
+            if (!roots.isEmpty()) {
+                noteSparedRoots(request, plan);
+                carryOut(request, plan, true);
+            }
         }
+    }
+
+    /**
+     * Release 0.1.0 left a supertype's shell beside the entity that arrived under its name. What links to such a shell
+     * belongs in the cascade too. Returns true if a shell was merged, so that the plan is out of date.
+     */
+    private boolean mergesShells(Plan plan) {
+        SupertypeShells shells = new SupertypeShells(tx);
+        boolean merged = false;
+        for (Step step : plan.steps()) {
+            Node node = step.document() == null ? tx.graph.node(step.guid()) : null;
+            merged |= node != null && shells.mergeInto(node.typeName(), node.name());
+        }
+        return merged;
     }
 
     /** A database that was never seen still takes the tables that are named after it. A shell is the root of that cascade. */

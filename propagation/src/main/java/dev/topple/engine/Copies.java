@@ -9,6 +9,8 @@ import dev.topple.graph.Node;
 import dev.topple.model.entity.Guid;
 import dev.topple.model.type.End;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,13 +20,19 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
- * Settles a message that holds one entity more than once: the list of the last copy counts. A column that only an earlier
- * copy of its table lists would otherwise stay, because it names the table itself.
+ * Settles a message that holds one entity more than once. For each list, one copy counts: one that lists something
+ * before an empty stub, then one of the message's own entities before a referred one, and then the last. A column that
+ * only another copy of its table lists would otherwise stay, because it names the table itself.
  */
 final class Copies {
     private record Place(Guid guid, String relationName) {}
 
     private record Sent(Write write, Relation relation) {}
+
+    private static final Comparator<Sent> RANK = Comparator.comparing(
+                    (Sent copy) -> !copy.relation().targets().isEmpty())
+            .thenComparing(copy -> !copy.write().isReferred())
+            .thenComparingInt(copy -> copy.write().ordinal());
 
     private final Transaction tx;
     private final Resolver resolver;
@@ -37,8 +45,8 @@ final class Copies {
     /**
      * Runs once all the message's links are made.
      *
-     * @param link applies one relation of a write
-     * @return the writes that a later copy has taken back, with all that they own
+     * @param link applies one relation of a write again, over the links that the entity has by now
+     * @return the writes that another copy has taken back, with all that they own
      */
     Set<Write> settle(List<Write> writes, BiConsumer<Write, Relation> link) {
         Map<Place, List<Sent>> byPlace = new LinkedHashMap<>();
@@ -51,17 +59,20 @@ final class Copies {
         }
         Set<Guid> disowned = new HashSet<>();
         byPlace.forEach((place, copies) -> {
-            Sent last = copies.get(copies.size() - 1);
-            if (copies.size() > 1 && !last.relation().appends()) {
+            if (copies.size() == 1) {
+                return;
+            }
+            Sent best = Collections.max(copies, RANK);
+            if (!best.relation().appends()) {
                 Set<Guid> dropped = targets(copies);
-                dropped.removeAll(targets(List.of(last)));
+                dropped.removeAll(targets(List.of(best)));
                 dropped.forEach(
-                        far -> tx.linker.disclaim(place.guid(), last.relation().ends(), far));
-                link.accept(last.write(), last.relation());
-                if (last.relation().ends().get(0).is(End.Trait.OWNS)) {
+                        far -> tx.linker.disclaim(place.guid(), best.relation().ends(), far));
+                if (best.relation().ends().get(0).is(End.Trait.OWNS)) {
                     disowned.addAll(dropped);
                 }
             }
+            link.accept(best.write(), best.relation());
         });
         Set<Write> takenBack = writes.stream()
                 .filter(write -> disowned.contains(resolver.nodeOf(write).guid()))

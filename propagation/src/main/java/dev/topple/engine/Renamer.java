@@ -11,6 +11,7 @@ import dev.topple.graph.Link;
 import dev.topple.graph.NameEntry;
 import dev.topple.graph.NameIndex;
 import dev.topple.graph.Node;
+import dev.topple.graph.QualifiedName;
 import dev.topple.graph.Stamp;
 import dev.topple.graph.Tombstone;
 import dev.topple.model.entity.Guid;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives entities new names, free or taken. Their aliases follow at the end of the message. */
@@ -41,31 +43,69 @@ final class Renamer {
     }
 
     /**
-     * Whether the new name is held by an entity that one message listed beside this one, under the same owner. These are
-     * two objects, so the rename cannot be true. The metastore's hook sends such a one for "drop a, and retype b".
+     * Whether the new name is held by an entity that stands beside this one: they have one owner, or one message listed
+     * their aliases under one owner. These are two objects, so the rename cannot be true. The metastore's hook sends such
+     * a one for "drop a, and retype b".
      */
     boolean isOntoSibling(Node node, String newName) {
         EntityType type = tx.model.find(node.typeName());
         Node holder = tx.state.live(node.typeName(), newName);
-        if (type == null || holder == null || holder.shell() || haveSameOwnName(node, holder)) {
+        if (type == null
+                || holder == null
+                || type.endsWith(End.Trait.OWNED).isEmpty()
+                || haveSameOwnName(node, holder)) {
             return false;
         }
-        return !Collections.disjoint(listings(node, type), listings(holder, type));
+        return !Collections.disjoint(owners(node), owners(holder))
+                || !Collections.disjoint(aliasListings(node), aliasListings(holder));
+    }
+
+    /**
+     * Leaves a rename onto a sibling undone. The old name is gone all the same, and the owner's next list will say so.
+     * A shell with no owner is on no list, so it is deleted now.
+     */
+    void ignore(Node node) {
+        tx.ignoredRenames++;
+        if (node.shell() && owners(node).isEmpty()) {
+            tx.fallout.stranded(node, tx.moment);
+        }
     }
 
     /** Merging two twin tables puts {@code d.t.a} beside {@code d.u.a}, and those are still twins. */
     private boolean haveSameOwnName(Node one, Node other) {
         String name = Attributes.text(tx.graph.body(one.guid()).attributes(), "name");
-        return name != null
-                && name.equals(Attributes.text(tx.graph.body(other.guid()).attributes(), "name"));
+        String otherName = Attributes.text(tx.graph.body(other.guid()).attributes(), "name");
+        return (name != null && otherName != null)
+                ? name.equals(otherName)
+                : lastSegment(one).equals(lastSegment(other));
     }
 
-    /** Each owner of the entity, with the message that last listed it there. */
-    private Set<Map.Entry<Guid, Stamp>> listings(Node node, EntityType type) {
-        return type.endsWith(End.Trait.OWNED).stream()
-                .flatMap(end -> Streams.stream(tx.graph.links(node.guid(), end.role())))
+    private static String lastSegment(Node node) {
+        String stem = QualifiedName.of(node.name()).stem();
+        return stem.substring(stem.lastIndexOf('.') + 1);
+    }
+
+    private Set<Guid> owners(Node node) {
+        return links(node, End.Trait.OWNED).map(Link::other).collect(toSet());
+    }
+
+    /**
+     * The owners of the entity's aliases, each with the message that last listed the alias there. An alias may outlast a
+     * true rename, so only one message from before the rename shows that two of them existed together.
+     */
+    private Set<Map.Entry<Guid, Stamp>> aliasListings(Node node) {
+        return links(node, End.Trait.PROPAGATES_RENAME)
+                .flatMap(alias -> links(tx.graph.existing(alias.other()), End.Trait.OWNED))
+                .filter(link -> !tx.moment.isLateFor(link.stamp()))
                 .map(link -> Map.entry(link.other(), link.stamp()))
                 .collect(toSet());
+    }
+
+    private Stream<Link> links(Node node, End.Trait trait) {
+        EntityType type = tx.model.find(node.typeName());
+        return type == null
+                ? Stream.empty()
+                : type.endsWith(trait).stream().flatMap(end -> Streams.stream(tx.graph.links(node.guid(), end.role())));
     }
 
     /** A rename that the message asks for. */
@@ -91,6 +131,7 @@ final class Renamer {
     /** Writes the entity and its links under the new name. Links that are newer than the rename stay with the old one. */
     @CanIgnoreReturnValue
     Node move(Node node, String newName, Map<String, @Nullable Object> sent, Moment moment) {
+        new SupertypeShells(tx).mergeInto(node.typeName(), node.name());
         NameIndex names = tx.state.names();
         names.put(
                 node.typeName(),

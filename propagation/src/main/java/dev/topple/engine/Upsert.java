@@ -15,6 +15,7 @@ import dev.topple.binding.Write;
 import dev.topple.engine.Lookup.Found;
 import dev.topple.graph.Node;
 import dev.topple.graph.Tombstone;
+import dev.topple.history.LinkedShells;
 import dev.topple.model.entity.Guid;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.hook.Refusal;
@@ -50,7 +51,7 @@ final class Upsert {
     void apply(HookMessage.PartialUpdate update) {
         Found target;
         try {
-            target = tx.lookup.target(update.target());
+            target = new SupertypeShells(tx).claim(tx.lookup.target(update.target()));
         } catch (Refusal e) {
             throw e.within("entityId");
         }
@@ -97,7 +98,7 @@ final class Upsert {
             } else if (current.node() != null
                     && renames(write, current.node())
                     && tx.renamer.isOntoSibling(current.node(), requireNonNull(write.name()))) {
-                tx.ignoredRenames++;
+                tx.renamer.ignore(current.node());
                 resolver.ignore(write);
             } else {
                 write(write, current);
@@ -109,7 +110,7 @@ final class Upsert {
         writes.removeIf(resolver::isSkipped);
         link(writes);
         Set<Write> takenBack = names.size() < written || tx.renamer.hasRenamed()
-                ? new Copies(tx, resolver).settle(writes, this::link)
+                ? new Copies(tx, resolver).settle(writes, (write, relation) -> link(write, relation, false))
                 : Set.of();
         mergeSupertypeShells(writes);
         tx.renamer.renameAliases();
@@ -175,7 +176,7 @@ final class Upsert {
                     write.type().name(), write.name(), found.entry(), write.ordinal(), imported, false);
             tx.entities.fill(node, sent, write.annotations());
             if (shell != null) {
-                tx.graph.absorb(shell.guid(), node.guid());
+                new LinkedShells(tx.state).absorb(shell.guid(), node);
             }
         } else {
             if (renames(write, node)) {
@@ -220,7 +221,7 @@ final class Upsert {
             for (Write write : writes) {
                 for (Relation relation : write.relations()) {
                     if (ambiguous == isAmbiguous(relation)) {
-                        link(write, relation);
+                        link(write, relation, resolver.isFresh(write));
                     }
                 }
             }
@@ -234,7 +235,7 @@ final class Upsert {
         }
     }
 
-    private void link(Write write, Relation relation) {
+    private void link(Write write, Relation relation, boolean fresh) {
         Node node = resolver.nodeOf(write);
         List<Resolver.Resolved> targets = new ArrayList<>(relation.targets().size());
         for (Target target : relation.targets()) {
@@ -244,7 +245,7 @@ final class Upsert {
                 throw e.within(write.draft().place() + "." + relation.name() + "[" + targets.size() + "]");
             }
         }
-        tx.linker.set(node, resolver.isFresh(write), relation, targets);
+        tx.linker.set(node, fresh, relation, targets);
         if (isAttribute(relation)) {
             Object value = Resolver.withGuids(write.attributes().get(relation.name()), targets);
             tx.entities.update(

@@ -8,6 +8,7 @@ import dev.topple.graph.GraphState;
 import dev.topple.graph.GraphStore;
 import dev.topple.graph.NameEntry;
 import dev.topple.graph.Node;
+import dev.topple.history.LinkedShells;
 import dev.topple.model.command.Action;
 import dev.topple.model.entity.Deletion;
 import dev.topple.model.entity.Entity;
@@ -70,7 +71,7 @@ public final class GuidChange {
         Node changed = new Node(next, node.typeName(), node.name(), node.shell(), false, node.stamp(), node.version());
         graph.putNode(changed);
         graph.putBody(next, graph.body(node.guid()));
-        graph.absorb(node.guid(), next);
+        new LinkedShells(state).absorb(node.guid(), changed);
         graph.links(next).forEachRemaining(link -> repoint(graph, link.other(), node.guid(), next));
         repointName(state, node.typeName(), node.name(), node.guid(), next);
         // Further unique attributes are indexed as names of the type "type.attribute".

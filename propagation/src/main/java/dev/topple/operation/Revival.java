@@ -142,7 +142,7 @@ final class Revival {
         }
         // A shell only stood in for it, for references that came since.
         if (entry.holder() != null) {
-            graph.absorb(entry.holder(), node.guid());
+            linkedShells.absorb(entry.holder(), node);
         }
         kept.forEach(link -> relink(node, link));
         if (!node.shell()) {

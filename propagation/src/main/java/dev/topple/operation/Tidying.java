@@ -76,9 +76,13 @@ public final class Tidying {
     /** Each is judged again, since messages may have come after the look. */
     public void forget(Action.Tidy tidy, long now) {
         Supplier<Set<Guid>> heldRoots = heldRoots();
+        Supplier<Boolean> caughtUp = Suppliers.memoize(new LinkedShells(state)::catchUp);
         for (Action.Tidy.Name name : tidy.names()) {
             NameEntry entry = state.names().get(name.typeName(), name.name());
-            if (isUnusedShell(name.typeName(), entry, heldRoots)) {
+            // Catching up may show that a restore needs the shell after all.
+            if (isUnusedShell(name.typeName(), entry, heldRoots)
+                    && caughtUp.get()
+                    && isUnusedShell(name.typeName(), entry, heldRoots)) {
                 state.graph().remove(requireNonNull(entry.holder()));
                 entry = entry.freed();
                 state.names().put(name.typeName(), name.name(), entry);

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.topple.Catalog;
 import dev.topple.fixtures.Hive;
 import dev.topple.fixtures.Messages;
+import dev.topple.graph.NameEntry;
+import dev.topple.graph.Node;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.hook.Reference;
@@ -115,5 +117,72 @@ class LooseReferencesTest {
                 """);
 
         assertThat(catalog.attributes("x").toString()).contains("by={guid=-7");
+    }
+
+    @Test
+    void aShellOfASupertypeGoesWithATableThatIsOnlyEverDropped() {
+        assertThat(catalog.send(WRITES_DATA_SET, Hive.dropTable("d.t")).deleted())
+                .containsExactly("p", "d.t@primary");
+        assertThat(catalog.shells()).isEmpty();
+    }
+
+    @Test
+    void aShellOfASupertypeFollowsTheRenameOfATableThatWasNeverWritten() {
+        catalog.send(WRITES_DATA_SET, Messages.update("hive_table", "d.t@primary", "qualifiedName", "d.u@primary"));
+
+        assertThat(catalog.send(Hive.dropTable("d.u")).deleted()).containsExactly("p", "d.u@primary");
+    }
+
+    @Test
+    void aDeleteMayNameBothTheShellOfASupertypeAndTheTable() {
+        catalog.send(
+                WRITES_DATA_SET,
+                new HookMessage.Delete(
+                        List.of(Messages.ref("DataSet", "d.t@primary"), Messages.ref("hive_table", "d.t@primary")),
+                        true,
+                        null));
+
+        assertThat(catalog.deleted()).containsExactly("p", "d.t@primary");
+    }
+
+    @Test
+    void aDatabaseDoesNotGuessThatAShellOfASupertypeIsOneOfItsTables() {
+        assertThat(catalog.send(WRITES_DATA_SET, Hive.dropDatabase("d")).deleted())
+                .containsExactly("d@primary");
+    }
+
+    static Stream<List<HookMessage>> waysToGo() {
+        return Stream.of(
+                List.of(Hive.dropTable("d.t")),
+                List.of(Hive.dropDatabase("d")),
+                List.of(
+                        Messages.update("hive_table", "d.t@primary", "qualifiedName", "d.u@primary"),
+                        Hive.dropTable("d.u")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("waysToGo")
+    void aShellThatTheFirstReleaseLeftBesideItsTableGoesWithIt(List<HookMessage> departure) {
+        Node shell = catalog.send(WRITES_DATA_SET).node("d.t@primary");
+        NameEntry held = catalog.state.names().get("DataSet", shell.name());
+        catalog.state.names().put("DataSet", shell.name(), held.freed());
+        // The shell goes by another name while the table arrives, so that the two are not merged.
+        catalog.state.graph().putNode(shell.changed("hidden", true, shell.stamp()));
+        catalog.state.names().put("DataSet", "hidden", held);
+        catalog.send(Hive.table("d.t"));
+        catalog.state.graph().putNode(shell);
+        catalog.state.names().remove("DataSet", "hidden");
+        catalog.state.names().put("DataSet", shell.name(), held);
+        catalog.state.commit();
+
+        assertThat(catalog.send(departure).deleted()).contains("p");
+    }
+
+    @Test
+    void aDeleteByAGuidOfAtlasAloneIsRefused() {
+        assertThat(catalog.refusal(new HookMessage.Delete(
+                        List.of(new Reference(ATLAS_GUID, "hive_db", Map.of(), null)), true, null)))
+                .startsWith("BAD_REFERENCE")
+                .contains("Add its qualifiedName");
     }
 }

@@ -209,4 +209,46 @@ class RenameTest {
         assertThat(catalog.deletionOf("d.u.a@primary").replacedBy())
                 .isEqualTo(catalog.node("d.u.a@primary").guid());
     }
+
+    @Test
+    void twoColumnsOfOneTableAreNoTwinsThoughOneWasWrittenByItself() {
+        catalog.send(
+                Hive.table("e.t", "a", "b"),
+                Trino.table("e.t", "a", "b"),
+                Messages.upsert(Messages.entity(
+                        "hive_column",
+                        "e.t.b@primary",
+                        "name",
+                        "b",
+                        "type",
+                        "int",
+                        "table",
+                        Messages.ref("hive_table", "e.t@primary"))));
+
+        assertThat(catalog.send(Hive.renameColumn("e.t", "a", "b"), Hive.table("e.t", "b"))
+                        .deleted())
+                .containsExactly("lake.e.t.a@trino", "e.t.a@primary");
+    }
+
+    @Test
+    void twoColumnsThatOnlyTrinoListedSideBySideAreNoTwins() {
+        catalog.send(Trino.table("e.t", "a", "b"), Hive.table("e.u", "a"), Trino.table("e.u", "a", "b"));
+
+        assertThat(catalog.send(Hive.renameColumn("e.t", "a", "b"), Hive.table("e.t", "b"))
+                        .deleted())
+                .containsExactly("lake.e.t.a@trino", "e.t.a@primary");
+        assertThat(catalog.send(Hive.renameColumn("e.u", "a", "b"), Hive.table("e.u", "b"))
+                        .deleted())
+                .containsExactly("lake.e.u.a@trino", "e.u.a@primary");
+    }
+
+    @Test
+    void aRenameIsTrueThoughTrinoHasSinceListedTheOldNameAgain() {
+        long renamed = catalog.send(Hive.table("e.t", "a")).now() + 1;
+        Guid column = catalog.node("e.t.a@primary").guid();
+
+        catalog.send(Trino.table("e.t", "a", "b")).at(renamed, "late", Hive.renameColumn("e.t", "a", "b"));
+
+        assertThat(catalog.node("e.t.b@primary").guid()).isEqualTo(column);
+    }
 }

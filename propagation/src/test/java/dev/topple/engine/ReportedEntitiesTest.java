@@ -9,13 +9,15 @@ import dev.topple.fixtures.Trino;
 import dev.topple.model.hook.Draft;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.hook.Reference;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What a message says exists, it does not delete. Where it says two things of one entity, the later one holds. */
+/** What a message says exists, it does not delete. Where it says two things of one entity, an empty or a referred copy yields. */
 class ReportedEntitiesTest {
     private final Catalog catalog = Catalog.shipped().send(Hive.database("d"));
 
@@ -77,5 +79,56 @@ class ReportedEntitiesTest {
         assertThat(catalog.deleted()).containsExactly("d.t.b@primary");
         assertThat(catalog.neighbours("d.t@primary"))
                 .containsExactly("d.t.a@primary", "d.t@primary_storage", "d@primary");
+    }
+
+    /** Adds a process that reads a referred copy of the table, which lists these columns. */
+    private static HookMessage.Upsert withReferredCopy(HookMessage.Upsert message, List<Reference> columns) {
+        Map<String, Draft> referred = new HashMap<>(message.referred());
+        referred.put(
+                "-7",
+                Messages.draft(
+                        "hive_table",
+                        "-7",
+                        Messages.map("qualifiedName", "d.t@primary", "name", "t"),
+                        Messages.map("columns", columns)));
+        return with(
+                new HookMessage.Upsert(message.entities(), referred),
+                Messages.entity("Process", "p", "name", "p", "inputs", List.of(Reference.byGuid("-7"))));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,true", "true,false", "false,true", "false,false"})
+    void aStubOfATableTakesBackNoColumn(boolean stored, boolean referred) {
+        if (stored) {
+            catalog.send(Hive.table("d.t", "a", "b"));
+        }
+        HookMessage.Upsert table = Hive.table("d.t", "a", "b");
+
+        catalog.send(
+                referred
+                        ? withReferredCopy(table, List.of())
+                        : with(
+                                table,
+                                Messages.draft(
+                                        "hive_table",
+                                        "-7",
+                                        Messages.map("qualifiedName", "d.t@primary", "name", "t"),
+                                        Messages.map("columns", null))));
+
+        assertThat(catalog.deleted()).isEmpty();
+        assertThat(catalog.neighbours("d.t@primary")).contains("d.t.a@primary", "d.t.b@primary");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true", "false"})
+    void aReferredCopyOfATableYieldsToTheOneAmongTheEntities(boolean stored) {
+        if (stored) {
+            catalog.send(Hive.table("d.t", "a", "b"));
+        }
+
+        catalog.send(withReferredCopy(Hive.table("d.t", "a"), List.of(Messages.ref("hive_column", "d.t.b@primary"))));
+
+        assertThat(catalog.deleted()).containsExactly("d.t.b@primary");
+        assertThat(catalog.neighbours("d.t@primary")).contains("d.t.a@primary");
     }
 }

@@ -10,10 +10,14 @@ import dev.topple.graph.NameEntry;
 import dev.topple.model.command.Action;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.entity.Guid;
+import dev.topple.storage.Rows;
+import dev.topple.storage.Space;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UnusedShellsTest {
     private final Catalog catalog = Catalog.shipped()
@@ -71,5 +75,46 @@ class UnusedShellsTest {
         catalog.command(new Action.Release(held));
 
         assertThat(catalog.deleted()).containsExactly("e.t@primary", "e@primary");
+    }
+
+    /** Release 0.1.0 did not note which shells its deleted entities link to. */
+    private void asTheFirstReleaseLeftIt() {
+        catalog.state.rows().removeAll(Space.LINKED_SHELLS.group(), Rows.ALL);
+        catalog.state.commit();
+    }
+
+    @Test
+    void aShellStaysForTheRestoreOfACascadeFromTheFirstRelease() {
+        Set<String> before = catalog.snapshot();
+        Guid cascade = catalog.send(Hive.dropTable("d.t")).lastCascade();
+        asTheFirstReleaseLeftIt();
+
+        assertThat(shellsAfterTidying()).containsExactly("d.unseen@primary");
+        assertThat(new Tidying(catalog.engine()).look(catalog.now(), 100)).isEmpty();
+        catalog.command(new Action.Restore(cascade));
+
+        assertThat(catalog.snapshot()).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRestoreLinksToTheTableThatAShellOfASupertypeHasBecome(boolean upgraded) {
+        catalog.send(Messages.upsert(Messages.entity(
+                "Process",
+                "q",
+                "name",
+                "q",
+                "inputs",
+                List.of(Messages.ref("DataSet", "d.later@primary")),
+                "outputs",
+                List.of(Messages.ref("hive_table", "d.t@primary")))));
+        Guid cascade = catalog.send(Hive.dropTable("d.t")).lastCascade();
+        if (upgraded) {
+            asTheFirstReleaseLeftIt();
+        }
+
+        catalog.send(Hive.table("d.later")).command(new Action.Restore(cascade));
+
+        assertThat(catalog.neighbours("d.later@primary")).contains("q");
     }
 }
