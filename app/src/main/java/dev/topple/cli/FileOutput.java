@@ -2,6 +2,7 @@ package dev.topple.cli;
 
 import dev.topple.engine.Outcome;
 import dev.topple.history.Cascade;
+import dev.topple.model.entity.Deletion;
 import dev.topple.model.entity.EntityEvent;
 import dev.topple.pipeline.DeadLetter;
 import dev.topple.pipeline.Output;
@@ -17,6 +18,8 @@ final class FileOutput implements Output {
     private final Terminal terminal;
     private long refused;
     private long held;
+    private long sparedRoots;
+    private long replacedTimes;
 
     FileOutput(BiConsumer<EntityEvent, byte[]> events, Consumer<DeadLetter> deadLetters, Terminal terminal) {
         this.events = events;
@@ -50,12 +53,26 @@ final class FileOutput implements Output {
                         + cascade.root().qualifiedName() + ": it is past limits.cascade.");
             }
         }
+        for (Deletion.Root root : outcome.sparedRoots()) {
+            if (++sparedRoots <= SHOWN) {
+                terminal.tell("A delete left " + root.typeName() + " " + root.qualifiedName()
+                        + " alone, which was written after it.");
+            }
+        }
+        replacedTimes += outcome.replacedTimes();
     }
 
     /** Returns the exit status. */
     int finish() {
         if (refused > SHOWN) {
             terminal.tell("Refused " + refused + " records in all.");
+        }
+        if (sparedRoots > SHOWN) {
+            terminal.tell("Deletes left " + sparedRoots + " entities alone in all.");
+        }
+        if (replacedTimes > 0) {
+            terminal.tell("Messages whose time lay in the future, and was replaced by their partition's last one: "
+                    + replacedTimes + ". Check the sender's clock.");
         }
         return refused + held > 0 ? Subcommand.FAILED : Subcommand.DONE;
     }

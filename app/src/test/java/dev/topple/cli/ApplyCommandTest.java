@@ -186,6 +186,20 @@ class ApplyCommandTest {
                 .contains("mine.json");
     }
 
+    @Test
+    void tellsOfADeleteThatSparedItsRootAndOfATimeThatWasReplaced() throws IOException {
+        String newer = new String(Messages.json(Hive.table("d.t"), 5), UTF_8);
+        String future = new String(Messages.json(Hive.table("d.u"), 17_900_000_000_000L), UTF_8);
+
+        Result result = run("", "apply", write("a.jsonl", newer + "\n" + future), write("b.jsonl", DROP));
+
+        assertThat(result.status()).isZero();
+        assertThat(result.err().lines())
+                .containsExactly(
+                        "A delete left hive_table d.t@primary alone, which was written after it.",
+                        "Messages whose time lay in the future, and was replaced by their partition's last one: 1. Check the sender's clock.");
+    }
+
     private String minePatches() throws IOException {
         Path mine = Files.createDirectory(folder.resolve("mine"));
         Files.writeString(mine.resolve("mine.json"), """
