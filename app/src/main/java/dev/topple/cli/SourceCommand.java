@@ -70,7 +70,7 @@ abstract class SourceCommand extends RemoteCommand {
                 .read(upsert -> spool.add(
                         job.keepGuids()
                                 ? CommandFormat.write(Command.of(USER, job.time(), new Action.Import(upsert)))
-                                : envelope(job, upsert)));
+                                : envelope(job, job.source().forFile(upsert))));
         Iterator<String> lines = spool.read();
         try (JsonLines out = file.toString().equals("-") ? terminal.json() : JsonLines.to(file)) {
             lines.forEachRemaining(line -> out.write(line.getBytes(UTF_8)));

@@ -24,4 +24,12 @@ public interface BackfillSource {
     default <T> List<T> confirmGone(List<T> unlisted, Function<T, String> typeName, Function<T, String> qualifiedName) {
         return unlisted;
     }
+
+    /**
+     * One of the read's messages, in a form that is safe to apply with no graph to compare it with. That is the message
+     * itself, unless the source's listings may be filtered.
+     */
+    default HookMessage.Upsert forFile(HookMessage.Upsert message) {
+        return message;
+    }
 }

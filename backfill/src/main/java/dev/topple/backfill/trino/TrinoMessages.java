@@ -2,10 +2,13 @@ package dev.topple.backfill.trino;
 
 import dev.topple.backfill.DraftBuilder;
 import dev.topple.backfill.QualifiedNames;
+import dev.topple.model.hook.Draft;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.hook.Reference;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +70,21 @@ record TrinoMessages(
             draft.link("columns", owned);
         }
         return draft.message();
+    }
+
+    /**
+     * A table's list of columns deletes those that it lacks, and access control may only have hidden them. Here the columns
+     * stand beside the table and name it themselves, which adds them and deletes none.
+     */
+    static HookMessage.Upsert withoutColumnList(HookMessage.Upsert message) {
+        List<Draft> entities = new ArrayList<>();
+        for (Draft draft : message.entities()) {
+            Map<String, @Nullable Object> relationships = new LinkedHashMap<>(draft.relationships());
+            relationships.remove("columns");
+            entities.add(Draft.of(draft.typeName(), draft.guid(), draft.attributes(), relationships));
+        }
+        entities.addAll(message.referred().values());
+        return new HookMessage.Upsert(entities, Map.of());
     }
 
     /** The end is named for the Hive type. */

@@ -102,4 +102,9 @@ public final class TrinoSource implements BackfillSource {
     private BackfillException unreadable(SQLException error) {
         return new BackfillException("Cannot read Trino at " + endpoint + ": " + endpoint.describe(error));
     }
+
+    @Override
+    public HookMessage.Upsert forFile(HookMessage.Upsert message) {
+        return TrinoMessages.withoutColumnList(message);
+    }
 }
