@@ -23,6 +23,7 @@ import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.apache.kafka.streams.processor.internals.ProcessorRecordContext;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -67,6 +68,10 @@ final class GraphProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     @Override
     public void process(Record<byte[], byte[]> record) {
         RecordMetadata place = context.recordMetadata().orElseThrow();
+        // Streams keeps the record's raw bytes with every entry of the store's cache, and does not count them.
+        if (place instanceof ProcessorRecordContext recordContext) {
+            recordContext.freeRawRecord();
+        }
         run(proved -> proved.receive(JournalEntry.of(
                 new Source(place.topic(), place.partition(), place.offset()),
                 record.timestamp(),

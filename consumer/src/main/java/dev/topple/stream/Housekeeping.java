@@ -62,7 +62,7 @@ final class Housekeeping {
         if (age != null && now >= nextPurge) {
             nextPurge = now + Math.min(age.toMillis(), Duration.ofHours(1).toMillis());
             long before = Math.max(0, now - age.toMillis());
-            if (new CascadeLog(state).newestFirst(CascadeLog.idAt(before)).hasNext()) {
+            if (new CascadeLog(state).hasDeletedBefore(before)) {
                 commands.accept(Command.of(USER, now, new Action.PurgeBefore(before)));
             }
         }

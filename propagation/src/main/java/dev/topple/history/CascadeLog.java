@@ -107,6 +107,13 @@ public final class CascadeLog {
                 in.position() < value.length ? in.number() : moment.stamp().time());
     }
 
+    /** Whether Topple made any cascade before this time. Ids sort by the time that a message stated, which may differ. */
+    public boolean hasDeletedBefore(long time) {
+        return Iterators.any(
+                Iterators.concat(Iterators.limit(newestFirst(null), 1), newestFirst(idAt(time))),
+                cascade -> cascade.deletedAt() < time);
+    }
+
     /** Removes a cascade whose members have been removed. */
     public void remove(Guid id) {
         rows.remove(Space.CASCADES.group(), key(id));

@@ -44,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 final class SplitAssembler {
     private static final int MAX_WAITING = 1000;
     private static final int ROW_OVERHEAD = 100;
+    private static final int MAX_CHANGED_PAGES = 32;
 
     /** A message that waits. */
     record Waiting(HashCode key, String id, int count, int arrived, long textBytes, long storedBytes, long since) {
@@ -163,7 +164,13 @@ final class SplitAssembler {
 
     void remove(Waiting message) {
         rows.remove(Space.SPLIT_MESSAGES.group(), message.key().asBytes());
-        rows.removeAll(partsOf(message), Rows.ALL);
+        // A page stays on the heap until it is committed, and all of them together may be larger than the message.
+        rows.scan(partsOf(message), Rows.ALL).forEachRemaining(row -> {
+            rows.remove(partsOf(message), row.key());
+            if (rows.changedPages() > MAX_CHANGED_PAGES) {
+                rows.commit();
+            }
+        });
         rows.commit();
     }
 
