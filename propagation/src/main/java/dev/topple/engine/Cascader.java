@@ -64,7 +64,7 @@ final class Cascader {
             } while (mergesShells(plan));
             if (!roots.isEmpty()) {
                 noteSparedRoots(request, plan);
-                carryOut(request, plan, true);
+                carryOut(request, plan, Set.of(), true);
             }
         }
     }
@@ -73,7 +73,7 @@ final class Cascader {
      * Release 0.1.0 left a supertype's shell beside the entity that arrived under its name. What links to such a shell
      * belongs in the cascade too. Returns true if a shell was merged, so that the plan is out of date.
      */
-    private boolean mergesShells(Plan plan) {
+    boolean mergesShells(Plan plan) {
         SupertypeShells shells = new SupertypeShells(tx);
         boolean merged = false;
         for (Step step : plan.steps()) {
@@ -101,7 +101,7 @@ final class Cascader {
      */
     void run(DeleteRequest request, Set<Guid> exempt, boolean last) {
         if (!request.roots().isEmpty()) {
-            carryOut(request, plan(request, exempt), last);
+            carryOut(request, plan(request, exempt), exempt, last);
         }
     }
 
@@ -123,7 +123,7 @@ final class Cascader {
     }
 
     @CanIgnoreReturnValue
-    Cascade carryOut(DeleteRequest request, Plan plan, boolean last) {
+    Cascade carryOut(DeleteRequest request, Plan plan, Set<Guid> exempt, boolean last) {
         Node root = request.roots().get(0);
         Stamp stamp = request.moment().stamp();
         Cascade cascade = new Cascade(
@@ -143,7 +143,7 @@ final class Cascader {
         if (plan.complete()) {
             cascade = bury(cascade, request, plan, last);
         } else {
-            log().hold(cascade.id(), request.roots());
+            log().hold(cascade.id(), request.roots(), exempt);
         }
         if (!plan.complete() || plan.size() > 0) {
             record(cascade);
@@ -160,7 +160,11 @@ final class Cascader {
                 null);
         int size =
                 Math.min(tx.engine.settings().stepSize(), tx.engine.settings().cascadeLimit());
-        Plan plan = planner().planLeaves(request.roots(), request.cascade(), request.moment(), size);
+        Plan plan = new DeletePlanner(tx.engine.rules(), tx.state, log().heldExempt(held.id()))
+                .planLeaves(request.roots(), request.cascade(), request.moment(), size);
+        if (mergesShells(plan)) {
+            return release(held);
+        }
         noteSparedRoots(request, plan);
         Cascade cascade =
                 bury(held, request, plan, true).in(plan.complete() ? Cascade.State.DELETED : Cascade.State.RELEASING);

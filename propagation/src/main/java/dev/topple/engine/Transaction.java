@@ -18,6 +18,7 @@ import dev.topple.order.Tombstones;
 import dev.topple.rules.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +91,12 @@ public final class Transaction {
 
     /** Carries out a plan from {@link Engine#plan}, or holds it. */
     public Cascade delete(Node root, boolean cascade, DeleteMode mode, Plan plan) {
-        return cascader.carryOut(new DeleteRequest(List.of(root), cascade, mode, moment, null), plan, true);
+        return cascader.carryOut(new DeleteRequest(List.of(root), cascade, mode, moment, null), plan, Set.of(), true);
+    }
+
+    /** Merges the shells that release 0.1.0 left beside a plan's entities. If there were any, the plan must be made again. */
+    public boolean mergesShells(Plan plan) {
+        return cascader.mergesShells(plan);
     }
 
     /** Deletes the next bounded part of a held cascade. Returns it as it then stands. */

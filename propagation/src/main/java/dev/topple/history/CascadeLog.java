@@ -23,6 +23,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  *                                         deleted at, which release 0.1.0 did not write
  * CASCADE_MEMBERS + id   position         guid | type | name | version | shell | document | rule | via? | from? | depth | grave?
  * HELD_CASCADES          id               nothing
- * HELD_CASCADES + id     root's guid      nothing
+ * HELD_CASCADES + id     guid             nothing for a root, and 1 for an entity that is exempt
  * </pre>
  */
 public final class CascadeLog {
@@ -181,7 +182,8 @@ public final class CascadeLog {
         return List.copyOf(path);
     }
 
-    public void hold(Guid id, Collection<Node> roots) {
+    public void hold(Guid id, Collection<Node> roots, Set<Guid> exempt) {
+        exempt.forEach(guid -> rows.put(group(Space.HELD_CASCADES, id), bytes(guid), new byte[] {1}));
         rows.put(Space.HELD_CASCADES.group(), bytes(id), Rows.ALL);
         roots.forEach(root -> rows.put(group(Space.HELD_CASCADES, id), bytes(root.guid()), Rows.ALL));
     }
@@ -195,7 +197,19 @@ public final class CascadeLog {
     }
 
     public List<Guid> heldRoots(Guid id) {
-        return guids(group(Space.HELD_CASCADES, id)).toList();
+        return heldGuids(id, false);
+    }
+
+    /** The entities that the message behind a held cascade reported, and that its release must leave alone. */
+    public Set<Guid> heldExempt(Guid id) {
+        return Set.copyOf(heldGuids(id, true));
+    }
+
+    private List<Guid> heldGuids(Guid id, boolean exempt) {
+        return Streams.stream(rows.scan(group(Space.HELD_CASCADES, id), Rows.ALL))
+                .filter(row -> (row.value().length > 0) == exempt)
+                .map(row -> new Decoder(row.key()).guid())
+                .toList();
     }
 
     public void endHold(Guid id) {

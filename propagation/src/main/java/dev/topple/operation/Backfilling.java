@@ -87,6 +87,9 @@ final class Backfilling {
         }
         Plan plan = new DeletePlanner(engine.rules(), job.state)
                 .plan(List.of(root), true, read, engine.settings().cascadeLimit());
+        if (job.tx.mergesShells(plan)) {
+            return prune(prune, job, bound);
+        }
         job.cascade =
                 job.tx.delete(root, true, engine.settings().deleteMode(), plan).id();
         return true;

@@ -20,6 +20,9 @@ final class Deleting {
             throw new Job.Rejection("no live entity has that name or guid.");
         }
         Plan plan = engine.plan(root, delete.cascade());
+        if (job.tx.mergesShells(plan)) {
+            return delete(delete, job);
+        }
         if (delete.plan() != null && !delete.plan().equals(plan.fingerprint())) {
             throw new Job.Rejection("the plan has changed since it was shown. Look at it again.");
         }

@@ -7,6 +7,7 @@ import dev.topple.fixtures.Hive;
 import dev.topple.fixtures.Messages;
 import dev.topple.graph.NameEntry;
 import dev.topple.graph.Node;
+import dev.topple.model.command.Action;
 import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.hook.Reference;
@@ -163,6 +164,21 @@ class LooseReferencesTest {
     @ParameterizedTest
     @MethodSource("waysToGo")
     void aShellThatTheFirstReleaseLeftBesideItsTableGoesWithIt(List<HookMessage> departure) {
+        leaveShellBesideTable();
+
+        assertThat(catalog.send(departure).deleted()).contains("p");
+    }
+
+    @Test
+    void suchAShellGoesWithAnOperatorsDeleteToo() {
+        leaveShellBesideTable();
+
+        catalog.command(new Action.Delete(Messages.ref("hive_table", "d.t@primary"), true, null, null));
+
+        assertThat(catalog.deleted()).contains("p");
+    }
+
+    private void leaveShellBesideTable() {
         Node shell = catalog.send(WRITES_DATA_SET).node("d.t@primary");
         NameEntry held = catalog.state.names().get("DataSet", shell.name());
         catalog.state.names().put("DataSet", shell.name(), held.freed());
@@ -174,8 +190,6 @@ class LooseReferencesTest {
         catalog.state.names().remove("DataSet", "hidden");
         catalog.state.names().put("DataSet", shell.name(), held);
         catalog.state.commit();
-
-        assertThat(catalog.send(departure).deleted()).contains("p");
     }
 
     @Test

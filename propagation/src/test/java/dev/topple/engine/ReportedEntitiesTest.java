@@ -2,13 +2,18 @@ package dev.topple.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import dev.topple.Catalog;
 import dev.topple.fixtures.Hive;
 import dev.topple.fixtures.Messages;
 import dev.topple.fixtures.Trino;
+import dev.topple.history.CascadeLog;
+import dev.topple.model.command.Action;
+import dev.topple.model.entity.DeleteMode;
 import dev.topple.model.hook.Draft;
 import dev.topple.model.hook.HookMessage;
 import dev.topple.model.hook.Reference;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +53,21 @@ class ReportedEntitiesTest {
                 Messages.entity("trino_column", "lake.d.t.a@trino", "name", "a", "data_type", "int")));
 
         assertThat(catalog.deleted()).containsExactly("d.t.a@primary");
+    }
+
+    @Test
+    void soDoesTheReleaseOfThatCascadeIfItWasHeld() {
+        catalog.send(Hive.table("d.t", "a", "b"), Trino.table("d.t", "a", "b"));
+        catalog.restart(
+                Catalog.shippedRules(), new EngineSettings(DeleteMode.SOFT, 1, 3, Duration.ofDays(30), List.of()));
+        catalog.send(with(
+                Hive.table("d.t"),
+                Messages.entity("trino_column", "lake.d.t.a@trino", "name", "a", "data_type", "int")));
+
+        catalog.command(new Action.Release(
+                Iterables.getOnlyElement(new CascadeLog(catalog.state).held()).id()));
+
+        assertThat(catalog.deleted()).containsExactlyInAnyOrder("d.t.a@primary", "d.t.b@primary", "lake.d.t.b@trino");
     }
 
     @ParameterizedTest
