@@ -2,6 +2,7 @@ package dev.topple.stream;
 
 import static dev.topple.kafka.ClusterException.await;
 
+import com.google.common.base.Throwables;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
@@ -103,10 +103,17 @@ final class StreamsClients implements KafkaClientSupplier {
             if (hasGivenUp) {
                 throw new KafkaException(fenced());
             }
-            return super.send(
-                    record,
-                    (sent, error) ->
-                            callback.onCompletion(sent, error instanceof RetriableException ? giveUp(error) : error));
+            try {
+                return super.send(record, (sent, error) -> {
+                    // Streams keeps a send's error for its next producer too, so the records that fail as this one
+                    // is closed would stop the new tasks. No commit can follow, so it need not hear of them.
+                    if (!hasGivenUp) {
+                        callback.onCompletion(sent, error != null && isPassing(error) ? giveUp(error) : error);
+                    }
+                });
+            } catch (KafkaException e) {
+                throw isPassing(e) ? new KafkaException(giveUp(e)) : e;
+            }
         }
 
         @Override
@@ -157,9 +164,14 @@ final class StreamsClients implements KafkaClientSupplier {
             }
             try {
                 call.run();
-            } catch (TimeoutException e) {
-                throw giveUp(e);
+            } catch (KafkaException e) {
+                throw isPassing(e) ? giveUp(e) : e;
             }
+        }
+
+        /** A producer that one send has put into its error state wraps that send's failure in what it throws next. */
+        private static boolean isPassing(Exception failure) {
+            return Throwables.getCausalChain(failure).stream().anyMatch(RetriableException.class::isInstance);
         }
 
         private ProducerFencedException giveUp(Exception cause) {
